@@ -1,0 +1,1 @@
+"""Live lecture captions for deaf and hard-of-hearing students."""

@@ -1,0 +1,1 @@
+"""Recordings with transcripts, for training and measuring."""

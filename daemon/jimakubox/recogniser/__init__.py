@@ -1,0 +1,1 @@
+"""Speech recognition: audio in, timed words with confidence out."""

@@ -1,0 +1,1 @@
+"""The box's devices. Nothing here knows of captions."""

@@ -1,0 +1,1 @@
+"""Model catalogue, download and conversion, and the small trained files that ship."""
