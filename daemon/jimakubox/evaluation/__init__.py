@@ -1,0 +1,1 @@
+"""Measures of accuracy, delay and triage."""

@@ -1,0 +1,1 @@
+"""The stages joined up, for a recording or for the room."""

@@ -1,0 +1,19 @@
+"""Opening an ONNX model with settings that suit a small, shared machine."""
+
+from pathlib import Path
+
+import onnxruntime
+
+VOICE_DETECTOR = Path(__file__).parent / "silero" / "silero_vad_16k_sequence.onnx"
+
+
+def open_session(model: Path | bytes, threads: int = 1) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    # Input sizes differ on every call, so a remembered memory plan would only pile up.
+    options.enable_mem_pattern = False
+    # Threads may spin within a call but not between calls, or silence would cost CPU.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
