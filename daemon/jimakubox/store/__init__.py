@@ -1,0 +1,1 @@
+"""What the box keeps, in one SQLite file."""

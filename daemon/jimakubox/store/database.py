@@ -1,0 +1,71 @@
+"""Opening the database. Commands use this directly; the daemon goes through `Store`."""
+
+import json
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from jimakubox.errors import UserError
+
+FILE_NAME = "jimakubox.sqlite3"
+SCHEMA_VERSION = 1
+
+
+def open_database(state_dir: Path) -> sqlite3.Connection:
+    """Creates it if need be. Write inside `with db:`, which commits or rolls back."""
+    path = state_dir / FILE_NAME
+    try:
+        state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            # SQLite gives its journal files the same permissions.
+            path.touch(mode=0o600)
+        return _connect(path)
+    except OSError as error:
+        raise UserError(
+            f"Cannot write to {state_dir} ({error.strerror}). Choose another with --state-dir."
+        ) from error
+    except sqlite3.Error as error:
+        raise UserError(
+            f"Cannot open {path} ({error}). Check the disk, or restore a backup."
+        ) from error
+
+
+def open_scratch_database() -> sqlite3.Connection:
+    """An empty database in memory, so that captions can go on when the real one cannot open."""
+    return _connect(":memory:")
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=2)
+    try:
+        db.row_factory = sqlite3.Row
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        if version > SCHEMA_VERSION:
+            raise UserError(f"{path} was written by a newer jimakubox. Upgrade this one.")
+        db.executescript(
+            # FULL, because pulling the plug is the usual way to stop the box.
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+        )
+        if version == 0:
+            schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+            db.executescript(f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def scrub(db: sqlite3.Connection) -> None:
+    """After a deletion, empty the write-ahead log, which still holds the deleted text."""
+    db.commit()
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def get_state(db: sqlite3.Connection, name: str, default: Any = None) -> Any:
+    row = db.execute("SELECT value FROM state WHERE name = ?", (name,)).fetchone()
+    return default if row is None else json.loads(row["value"])
+
+
+def set_state(db: sqlite3.Connection, name: str, value: object) -> None:
+    db.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))

@@ -1,0 +1,123 @@
+"""Lectures and their entries."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+
+from jimakubox.board.entry import Entry, Kind
+from jimakubox.speech import Heard, Label, Rival
+from jimakubox.store.database import scrub
+
+
+@dataclass(frozen=True, slots=True)
+class Lecture:
+    id: int
+    course_id: int | None
+    language: str
+    # Unix seconds by the box's clock, which may be wrong. Ids give the order.
+    started_at: float
+    ended: bool = False
+
+
+def list_lectures(db: sqlite3.Connection) -> list[Lecture]:
+    """Newest first."""
+    return [_lecture(row) for row in db.execute("SELECT * FROM lectures ORDER BY id DESC")]
+
+
+def get_lecture(db: sqlite3.Connection, lecture_id: int) -> Lecture | None:
+    row = db.execute("SELECT * FROM lectures WHERE id = ?", (lecture_id,)).fetchone()
+    return None if row is None else _lecture(row)
+
+
+def next_lecture_id(db: sqlite3.Connection) -> int:
+    """The daemon numbers lectures itself, since one must be able to start with the disk full."""
+    row = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'lectures'").fetchone()
+    return 1 if row is None else int(row["seq"]) + 1
+
+
+def save_lecture(db: sqlite3.Connection, lecture: Lecture) -> None:
+    db.execute(
+        "INSERT INTO lectures (id, course_id, language, started_at, ended)"
+        " VALUES (?, (SELECT id FROM courses WHERE id = ?), ?, ?, ?)"
+        " ON CONFLICT (id) DO UPDATE SET"
+        " course_id = excluded.course_id, language = excluded.language, ended = excluded.ended",
+        (lecture.id, lecture.course_id, lecture.language, lecture.started_at, lecture.ended),
+    )
+
+
+def delete_lecture(db: sqlite3.Connection, lecture_id: int) -> None:
+    db.execute("DELETE FROM lectures WHERE id = ?", (lecture_id,))
+    scrub(db)
+
+
+def save_entry(db: sqlite3.Connection, lecture_id: int, entry: Entry) -> None:
+    """What was recognised is written once; later saves change only what people can change."""
+    words = [
+        [
+            w.text,
+            w.start,
+            w.end,
+            w.confidence,
+            [[r.text, r.probability] for r in w.rivals],
+            {**w.cues},
+        ]
+        for w in entry.words
+    ]
+    db.execute(
+        "INSERT INTO entries (lecture_id, id, raw, text, start, end, kind, label, risk, continues,"
+        " candidates, dropped, absorbed, checked, version, request_id, words)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (lecture_id, id) DO UPDATE SET"
+        " text = excluded.text, dropped = excluded.dropped, absorbed = excluded.absorbed,"
+        " checked = excluded.checked, version = excluded.version, request_id = excluded.request_id",
+        (
+            *(lecture_id, entry.id, entry.raw, entry.text, int(entry.start), int(entry.end)),
+            *(entry.kind, entry.label, float(entry.risk), bool(entry.continues)),
+            *(_json(entry.candidates), entry.dropped, entry.absorbed, entry.checked),
+            *(entry.version, entry.request_id, _json(words)),
+        ),
+    )
+
+
+def load_entries(db: sqlite3.Connection, lecture_id: int, *, words: bool = False) -> list[Entry]:
+    """In reading order, dropped ones too. The engine's words are read only if asked for."""
+    rows = db.execute("SELECT * FROM entries WHERE lecture_id = ? ORDER BY id", (lecture_id,))
+    return [
+        Entry(
+            id=row["id"],
+            raw=row["raw"],
+            text=row["text"],
+            start=row["start"],
+            end=row["end"],
+            kind=Kind(row["kind"]),
+            label=Label(row["label"]),
+            risk=row["risk"],
+            continues=bool(row["continues"]),
+            candidates=tuple(json.loads(row["candidates"])),
+            words=_words(row["words"]) if words else (),
+            dropped=bool(row["dropped"]),
+            absorbed=bool(row["absorbed"]),
+            checked=bool(row["checked"]),
+            version=row["version"],
+            request_id=row["request_id"],
+        )
+        for row in rows
+    ]
+
+
+def _lecture(row: sqlite3.Row) -> Lecture:
+    return Lecture(
+        row["id"], row["course_id"], row["language"], row["started_at"], bool(row["ended"])
+    )
+
+
+def _json(value: object) -> str:
+    # An engine's figures may be numpy's own floats.
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=float)
+
+
+def _words(stored: str) -> tuple[Heard, ...]:
+    return tuple(
+        Heard(text, int(start), int(end), confidence, tuple(Rival(*r) for r in rivals), cues)
+        for text, start, end, confidence, rivals, cues in json.loads(stored)
+    )
