@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import pytest
+
+from jimakubox.settings import FILE_NAME, Settings, load_settings
+
+CLEAN = '# 教室の設定\nlang = "en"\n\n[prompter]\nflip_horizontal = true\nrotation = 90\n'
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        data = content.encode() if isinstance(content, str) else content
+        (tmp_path / FILE_NAME).write_bytes(data)
+        return load_settings(tmp_path, boot=tmp_path / "boot")
+
+    return load
+
+
+def test_no_file_gives_the_defaults(tmp_path):
+    assert load_settings(tmp_path, boot=tmp_path) == Settings()
+
+
+def test_values_are_read(load):
+    prompter = replace(Settings().prompter, flip_horizontal=True, rotation=90)
+    assert load(CLEAN) == Settings(lang="en", prompter=prompter)
+
+
+def test_a_file_saved_by_notepad_reads_the_same(load):
+    assert load(CLEAN.replace("\n", "\r\n").encode("utf-8-sig")) == load(CLEAN)
+
+
+def test_the_boot_partition_comes_first(load, tmp_path):
+    (tmp_path / "boot").mkdir()
+    (tmp_path / "boot" / FILE_NAME).write_text("threads = 2")
+    assert load(CLEAN) == Settings(threads=2)
+
+
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [
+        ("flip_vertcal = true", 'Did you mean "flip_vertical", under [prompter]?'),
+        ("Flip-Vertical = true", 'Did you mean "flip_vertical", under [prompter]?'),
+        ("threads = 2", 'Did you mean "threads", above the first heading?'),
+        ("[olde]\nbus = 1", "Did you mean [oled]?"),
+        ("[zzzzzz]", "Remove it."),
+        ('flip_vertical = "yes"', "true or false"),
+        ("columns = 400", "from 8 to 40"),
+        ("columns = true", "from 8 to 40"),
+        ("columns = 12.5", "whole number"),
+        ('[oled]\ndriver = "ssd1309"', 'one of "ssd1306", "sh1106", "none"'),
+        ("[[oled]]", "Write [oled]"),
+    ],
+)
+def test_a_mistake_is_named_and_costs_only_its_own_key(load, line, remedy):
+    settings = load(CLEAN + line)
+    [problem] = settings.problems
+    assert FILE_NAME in problem
+    assert remedy in problem
+    assert replace(settings, problems=()) == load(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('threads = 1\nlang ＝ "en"', "line 2"),
+        (CLEAN.encode("cp932"), "Save it again as UTF-8"),
+        (CLEAN.encode("utf-16"), "Save it again as UTF-8"),
+        ("a = " + "[" * 5000, "Replace it"),
+        ("#" * 200_000, "larger than 100 kB"),
+    ],
+    ids=["full-width", "shift-jis", "utf-16", "nested", "huge"],
+)
+def test_an_unreadable_file_gives_the_defaults_and_one_line(load, content, cause):
+    settings = load(content)
+    [problem] = settings.problems
+    assert cause in problem
+    assert "\n" not in problem
+    assert replace(settings, problems=()) == Settings()
