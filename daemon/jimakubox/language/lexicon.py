@@ -1,0 +1,40 @@
+"""A language's word tables, in one compact trie that is mapped from disk and never parsed."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+
+import marisa_trie
+
+from jimakubox_models import trained
+
+
+class Table(StrEnum):
+    FREQUENCY = "f"
+    SOUND = "s"
+    HOMOPHONES = "h"
+    LETTER_RULES = "l"
+
+
+def file_name(code: str) -> str:
+    return f"{code}-lexicon.marisa"
+
+
+def write_lexicon(rows: Iterable[tuple[Table, str, str]], path: Path) -> None:
+    marisa_trie.Trie(f"{table}{key}\t{value}" for table, key, value in rows).save(str(path))
+
+
+class Lexicon:
+    def __init__(self, code: str) -> None:
+        self._trie = marisa_trie.Trie().mmap(str(trained.find(file_name(code))))
+
+    def all(self, table: Table, key: str) -> list[str]:
+        prefix = f"{table}{key}\t"
+        return [row[len(prefix) :] for row in self._trie.keys(prefix)]
+
+    def get(self, table: Table, key: str) -> str | None:
+        rows = self.all(table, key)
+        return rows[0] if rows else None
+
+    def frequency(self, word: str) -> float:
+        return float(self.get(Table.FREQUENCY, word) or 0)

@@ -1,0 +1,1 @@
+"""Rebuilds every trained file from a corpus folder."""
