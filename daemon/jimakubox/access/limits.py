@@ -14,16 +14,36 @@ class Allowance:
         self._left = burst
         self._at = now
 
-    def spend(self, now: float, cost: float = 1) -> bool:
+    def spend(self, now: float) -> bool:
         self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
         self._at = now
-        if self._left < cost:
+        if self._left < 1:
             return False
-        self._left -= cost
+        self._left -= 1
         return True
 
     def refund(self) -> None:
         self._left += 1
+
+
+class Allowances:
+    """An allowance for each address. Past `MAX_ADDRESSES`, the longest unheard is forgotten."""
+
+    def __init__(self, burst: float, per_second: float) -> None:
+        self._burst = burst
+        self._per_second = per_second
+        self._by_address: OrderedDict[str, Allowance] = OrderedDict()
+
+    def spend(self, address: str, now: float) -> bool:
+        own = self._by_address.setdefault(address, Allowance(self._burst, self._per_second, now))
+        self._by_address.move_to_end(address)
+        if len(self._by_address) > MAX_ADDRESSES:
+            self._by_address.popitem(last=False)
+        return own.spend(now)
+
+    def refund(self, address: str) -> None:
+        if address in self._by_address:
+            self._by_address[address].refund()
 
 
 class Attempts:
@@ -34,18 +54,12 @@ class Attempts:
     """
 
     def __init__(self, each_per_minute: int, all_per_minute: int, now: float) -> None:
-        self._each = each_per_minute
+        self._each = Allowances(each_per_minute, each_per_minute / 60)
         self._all = Allowance(all_per_minute, all_per_minute / 60, now)
-        self._by_address: OrderedDict[str, Allowance] = OrderedDict()
 
     def begin(self, address: str, now: float) -> bool:
-        own = self._by_address.setdefault(address, Allowance(self._each, self._each / 60, now))
-        self._by_address.move_to_end(address)
-        if len(self._by_address) > MAX_ADDRESSES:
-            self._by_address.popitem(last=False)
-        return own.spend(now) and self._all.spend(now)
+        return self._each.spend(address, now) and self._all.spend(now)
 
     def succeeded(self, address: str) -> None:
+        self._each.refund(address)
         self._all.refund()
-        if address in self._by_address:
-            self._by_address[address].refund()

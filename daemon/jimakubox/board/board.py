@@ -65,6 +65,15 @@ class Board:
         waiting = (self._entries[entry_id] for entry_id in sorted(self._queue))
         return [entry for entry in waiting if editor in (None, entry.queued_for)]
 
+    def named_by(self, editor: str, edit: Edit) -> list[Entry]:
+        """The entries that this edit would rewrite, as they stand."""
+        if isinstance(edit, Insert):
+            return []
+        if isinstance(edit, Undo):
+            steps = self._undo.get(editor)
+            return [self._entries[entry.id] for entry in steps[-1]] if steps else []
+        return [self._entries[key] for key in sorted(edit.seen) if key in self._entries]
+
     @property
     def away(self) -> bool:
         """The seat is taken, but its holder has let phrase after phrase run out."""

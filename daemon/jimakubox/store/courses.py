@@ -20,11 +20,14 @@ class Course:
     # 0 deletes a transcript when its lecture ends; None keeps it until someone deletes it.
     keep_days: int | None
     room_code: str
+    keep_sound: bool = False
 
 
 def list_courses(db: sqlite3.Connection) -> list[Course]:
-    rows = db.execute("SELECT id, name, language, keep_days, room_code FROM courses ORDER BY name")
-    return [Course(*row) for row in rows]
+    rows = db.execute(
+        "SELECT id, name, language, keep_days, room_code, keep_sound FROM courses ORDER BY name"
+    )
+    return [Course(**{**row, "keep_sound": bool(row["keep_sound"])}) for row in rows]
 
 
 def create_course(
@@ -41,12 +44,14 @@ def create_course(
 
 def update_course(db: sqlite3.Connection, course: Course) -> None:
     db.execute(
-        "UPDATE courses SET name = ?, language = ?, keep_days = ?, room_code = ? WHERE id = ?",
+        "UPDATE courses SET name = ?, language = ?, keep_days = ?, room_code = ?, keep_sound = ?"
+        " WHERE id = ?",
         (
             _checked_name(db, course.name, course.id),
             course.language,
             _checked_days(course.keep_days),
             course.room_code,
+            course.keep_sound,
             course.id,
         ),
     )

@@ -5,7 +5,7 @@ import sqlite3
 from dataclasses import dataclass
 
 from jimakubox.board.entry import Entry, Kind
-from jimakubox.speech import Heard, Label, Rival
+from jimakubox.speech import Heard, Label, Rival, to_seconds
 from jimakubox.store.database import scrub
 
 
@@ -43,6 +43,25 @@ def save_lecture(db: sqlite3.Connection, lecture: Lecture) -> None:
         " course_id = excluded.course_id, language = excluded.language, ended = excluded.ended",
         (lecture.id, lecture.course_id, lecture.language, lecture.started_at, lecture.ended),
     )
+
+
+def claim_lecture(db: sqlite3.Connection, lecture_id: int, course_id: int | None) -> None:
+    """Its time is counted afresh, so that moving a lecture never makes it expire on the spot."""
+    db.execute(
+        "UPDATE lectures SET course_id = ?, age_seconds = 0, ended_by = NULL WHERE id = ?",
+        (course_id, lecture_id),
+    )
+
+
+def outline(db: sqlite3.Connection, lecture_id: int) -> dict[str, object]:
+    """Enough to recognise a lecture in a list: its length and its first words."""
+    shown = "FROM entries WHERE lecture_id = ? AND NOT dropped ORDER BY id"
+    opening = db.execute(f"SELECT text {shown} LIMIT 12", (lecture_id,)).fetchall()
+    last = db.execute(f"SELECT end {shown} DESC LIMIT 1", (lecture_id,)).fetchone()
+    return {
+        "opening": "".join(row["text"] for row in opening).strip()[:80],
+        "seconds": round(to_seconds(last["end"])) if last else 0,
+    }
 
 
 def delete_lecture(db: sqlite3.Connection, lecture_id: int) -> None:

@@ -7,7 +7,8 @@ CREATE TABLE courses (
     language TEXT NOT NULL,
     -- 0 deletes a transcript when its lecture ends; NULL keeps it until someone deletes it.
     keep_days INTEGER,
-    room_code TEXT NOT NULL UNIQUE
+    room_code TEXT NOT NULL UNIQUE,
+    keep_sound INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE lectures (

@@ -103,6 +103,10 @@ class Store:
         await self.flush()
         return await self._in_thread(transact)
 
+    async def abandon(self) -> None:
+        """Stop using a database that cannot be read, lest new lectures overwrite old ones."""
+        await self._in_thread(lambda: self._abandon(self.trouble or Trouble.DAMAGED))
+
     async def _write_for_ever(self) -> None:
         while True:
             await self._wake.wait()

@@ -1,0 +1,43 @@
+"""What people have chosen on the pages, which outlasts a restart."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from jimakubox.board.entry import Method
+from jimakubox.errors import UserError
+from jimakubox.settings import PrompterSettings, revise
+
+# The others name files on the box, which a tablet has no business choosing.
+PROMPTER_KEYS = frozenset(
+    {"flip_horizontal", "flip_vertical", "rotation", "margin_percent", "columns", "corrections"}
+)
+
+
+class Choices:
+    def __init__(self, stored: Mapping[str, Any], from_file: PrompterSettings) -> None:
+        self.paused = bool(stored.get("paused", False))
+        self.method = Method(stored.get("method", Method.TRIAGE))
+        self._from_file = from_file
+        # A key that has since been changed in the settings file is the later choice, and wins.
+        self.prompter = replace(
+            from_file,
+            **{
+                key: chosen
+                for key, (in_file, chosen) in stored.get("prompter", {}).items()
+                if getattr(from_file, key) == in_file
+            },
+        )
+
+    def set_up_prompter(self, changes: Mapping[str, object]) -> None:
+        prompter, problems = revise(self.prompter, changes)
+        if problems or not PROMPTER_KEYS.issuperset(changes):
+            raise UserError(problems[0] if problems else "Change that in the settings file.")
+        self.prompter = prompter
+
+    def stored(self) -> dict[str, Any]:
+        prompter = {
+            key: [getattr(self._from_file, key), getattr(self.prompter, key)]
+            for key in PROMPTER_KEYS
+        }
+        return {"paused": self.paused, "method": self.method, "prompter": prompter}

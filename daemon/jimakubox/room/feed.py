@@ -1,0 +1,93 @@
+"""From the listener, through the captioner, into the room; and the room's wishes back."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import aclosing
+
+from jimakubox.errors import UserError
+from jimakubox.language import get_language
+from jimakubox.pipeline.captioner import Captioner
+from jimakubox.pipeline.hearing import Hearing, Source
+from jimakubox.pipeline.listener import Listener
+from jimakubox.recogniser.registry import prepare_engine
+from jimakubox.room.faults import recogniser_fault
+from jimakubox.room.room import Room
+from jimakubox.speech import GAP_MARK, Label, Phrase, Update
+
+log = logging.getLogger(__name__)
+
+# The engine's name and thread count for a language.
+ChooseEngine = Callable[[str], tuple[str, int]]
+
+
+class Feed:
+    def __init__(self, room: Room, source: Source, choose_engine: ChooseEngine) -> None:
+        self._room, self._choose_engine = room, choose_engine
+        self._language = room.lectern.language
+        self._engine, threads = choose_engine(self._language)
+        self.listener = Listener(source, self._engine, self._language, threads)
+        self._captioner: Captioner | None = None
+        self._paused = False
+        self._language_changed = asyncio.Event()
+        room.replay = self.listener.replay
+        room.expected.connect(self.listener.expect)
+        room.status_changed.connect(lambda _: self._follow_room())
+        self._follow_room()
+
+    async def run(self) -> None:
+        async with aclosing(self.listener.events()) as events:
+            async for event in events:
+                if isinstance(event, Hearing):
+                    self._room.hear(event)
+                    # Built here, it loads while the recogniser's process is loading too.
+                    self._current_captioner()
+                else:
+                    self._caption(event)
+
+    async def follow_language(self) -> None:
+        while True:
+            await self._language_changed.wait()
+            self._language_changed.clear()
+            language = self._room.lectern.language
+            if language == self._language:
+                self._room.set_faults("language")
+                continue
+            self._language, (self._engine, _) = language, self._choose_engine(language)
+            self._caption(Update(pause=True))
+            self._captioner = None
+            try:
+                # Nothing to do unless this language needs a model of its own.
+                await asyncio.to_thread(prepare_engine, self._engine, language)
+                self._room.set_faults("language")
+            except UserError as error:
+                self._room.set_faults("language", recogniser_fault(str(error)))
+            self.listener.set_language(language, self._engine)
+
+    def _follow_room(self) -> None:
+        if self._room.paused != self._paused:
+            self._paused = self._room.paused
+            (self.listener.pause if self._paused else self.listener.resume)()
+        if self._room.lectern.language != self._language:
+            self._language_changed.set()
+
+    def _current_captioner(self) -> Captioner:
+        if self._captioner is None:
+            self._captioner = Captioner(get_language(self._language), self._engine)
+        return self._captioner
+
+    def _caption(self, update: Update) -> None:
+        room, captioner = self._room, self._current_captioner()
+        try:
+            captioner.set_backlog(len(room.board.queue()))
+            phrases = captioner.take(update)
+        except Exception:
+            # One sentence that trips the captioner must not end the lecture.
+            log.exception("The captioner failed")
+            self._captioner, now = None, room.clock.now()
+            phrases = [Phrase(GAP_MARK, Label.VALID, now, now)]
+        if captioner.collapsed != room.board.collapsed:
+            room.publish(room.board.set_collapsed(captioner.collapsed))
+        for phrase in phrases:
+            room.take(phrase)
+        room.set_draft(captioner.draft)

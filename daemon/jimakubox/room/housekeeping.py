@@ -1,0 +1,47 @@
+"""The room's regular work: ticks, expiry, and noticing what changed outside the daemon."""
+
+import asyncio
+import contextlib
+import time
+
+from jimakubox.room.room import Room
+from jimakubox.store.expiry import age_lectures, delete_expired, trusted_time
+from jimakubox.store.store import StoreError
+
+TICK_SECONDS = 0.1
+SWEEP_SECONDS = 600
+# `jimakubox course` may add a course while the daemon runs.
+COURSES_SECONDS = 5
+
+
+async def tick_for_ever(room: Room) -> None:
+    while True:
+        room.tick()
+        await asyncio.sleep(TICK_SECONDS)
+
+
+async def watch_courses(room: Room) -> None:
+    while True:
+        await asyncio.sleep(COURSES_SECONDS)
+        # An empty stand-in for a damaged database must not take the running course away.
+        if room.store.trouble is None:
+            with contextlib.suppress(StoreError):
+                await room.reload_courses()
+
+
+async def expire_lectures(room: Room) -> None:
+    lecture_ended = asyncio.Event()
+    room.lectern.ended.connect(lambda _: lecture_ended.set())
+    swept_at = time.monotonic()
+    while True:
+        # Time before a lecture ended must not count towards its age.
+        ran = 0.0 if lecture_ended.is_set() else time.monotonic() - swept_at
+        swept_at = time.monotonic()
+        lecture_ended.clear()
+        # The store reports its own trouble, and the next sweep tries again.
+        with contextlib.suppress(StoreError):
+            await room.store.call(age_lectures, ran, trusted_time())
+            if await room.store.call(delete_expired):
+                room.deleted.emit(None)
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(lecture_ended.wait(), SWEEP_SECONDS)

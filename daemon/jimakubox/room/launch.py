@@ -1,0 +1,50 @@
+"""From the command line to a running daemon. What can be refused is refused before any waiting."""
+
+import argparse
+import asyncio
+import logging
+from dataclasses import replace
+from functools import partial
+
+from jimakubox.audio.files import read_audio
+from jimakubox.demo import demo_recording
+from jimakubox.pipeline.hearing import Microphone, Recording, Source
+from jimakubox.recogniser.choice import chosen_engine
+from jimakubox.recogniser.registry import prepare_engine
+from jimakubox.room.wiring import Plan, run_daemon, sole_use
+from jimakubox.settings import Settings, load_settings
+from jimakubox.web.network import listen, tls_context
+
+
+def launch(args: argparse.Namespace) -> None:
+    logging.basicConfig(format="jimakubox: %(message)s")
+    settings = _settings(args)
+    source = _source(args, settings)
+    tls = tls_context(settings.web)
+    choose_engine = partial(chosen_engine, settings, args.state_dir)
+    with listen(settings.web) as listener, sole_use(args.state_dir):
+        prepare_engine(choose_engine(settings.lang)[0], settings.lang)
+        language = settings.lang if args.lang or args.demo else None
+        plan = Plan(settings, args.state_dir, listener, tls, language, args.demo, args.simulate)
+        asyncio.run(run_daemon(plan, source, choose_engine))
+
+
+def _settings(args: argparse.Namespace) -> Settings:
+    settings = load_settings(args.state_dir)
+    return replace(
+        settings,
+        lang=args.lang or settings.lang,
+        engine=args.engine or settings.engine,
+        threads=args.threads or settings.threads,
+        web=settings.web if args.port is None else replace(settings.web, port=args.port),
+    )
+
+
+def _source(args: argparse.Namespace, settings: Settings) -> Source:
+    if args.demo:
+        return Recording(demo_recording(settings.lang))
+    if args.input is None:
+        return Microphone(settings.microphone.name)
+    # Reading the first block is what finds a missing, empty or non-audio file.
+    next(read_audio(args.input), None)
+    return Recording(args.input)

@@ -1,0 +1,1 @@
+"""The pages, their sockets and the routes behind them."""

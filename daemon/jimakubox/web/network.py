@@ -1,0 +1,78 @@
+"""The listening socket, TLS, and the address to tell people."""
+
+import errno
+import fcntl
+import os
+import socket
+import ssl
+import struct
+
+from jimakubox.errors import UserError
+from jimakubox.settings import WebSettings
+
+_SIOCGIFADDR = 0x8915
+# NetworkManager gives its hotspot an address here.
+HOTSPOT_PREFIX = "10.42."
+VIRTUAL_INTERFACES = ("lo", "docker", "br-", "veth", "virbr")
+
+
+def listen(settings: WebSettings) -> socket.socket:
+    both = not settings.listen and socket.has_dualstack_ipv6()
+    family = socket.AF_INET6 if both or ":" in settings.listen else socket.AF_INET
+    try:
+        return socket.create_server(
+            (settings.listen, settings.port), family=family, dualstack_ipv6=both, backlog=256
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise UserError(
+                f"Port {settings.port} is in use. Stop what is using it, or choose another with"
+                " --port."
+            ) from error
+        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown address"
+        raise UserError(
+            f"Cannot listen on {settings.listen or 'port'} {settings.port} ({reason})."
+            " Choose another --port, or correct [web] listen."
+        ) from error
+
+
+def tls_context(settings: WebSettings) -> ssl.SSLContext | None:
+    """A certificate that cannot be used is an error, never a reason to fall back to plain HTTP."""
+    if not (settings.certificate or settings.private_key):
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        # With no password given, OpenSSL would stop and ask for one.
+        context.load_cert_chain(settings.certificate, settings.private_key or None, password="")
+    except OSError as error:
+        raise UserError(
+            f"Cannot use the certificate {settings.certificate} ({error.strerror}). Give [web]"
+            " certificate and private_key as matching PEM files with no passphrase."
+        ) from error
+    return context
+
+
+def public_address(settings: WebSettings, port: int) -> str:
+    secure = bool(settings.certificate)
+    if secure and settings.host_names:
+        host = settings.host_names[0]
+    elif settings.listen not in ("", "0.0.0.0", "::"):
+        host = f"[{settings.listen}]" if ":" in settings.listen else settings.listen
+    else:
+        host = min(_own_addresses(), key=lambda a: not a.startswith(HOTSPOT_PREFIX), default="")
+    suffix = "" if port == (443 if secure else 80) else f":{port}"
+    return f"{'https' if secure else 'http'}://{host or 'localhost'}{suffix}"
+
+
+def _own_addresses() -> list[str]:
+    found = []
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        for _, name in socket.if_nameindex():
+            if name.startswith(VIRTUAL_INTERFACES):
+                continue
+            try:
+                reply = fcntl.ioctl(probe, _SIOCGIFADDR, struct.pack("40s", name.encode()))
+            except OSError:
+                continue  # It has no IPv4 address.
+            found.append(socket.inet_ntoa(reply[20:24]))
+    return found
