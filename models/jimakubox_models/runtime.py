@@ -1,5 +1,6 @@
 """Opening an ONNX model with settings that suit a small, shared machine."""
 
+import platform
 from pathlib import Path
 
 import onnxruntime
@@ -16,4 +17,11 @@ def open_session(model: Path | bytes, threads: int = 1) -> onnxruntime.Inference
     options.enable_mem_pattern = False
     # Threads may spin within a call but not between calls, or silence would cost CPU.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    if _overflows_on_signed_weights():
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def _overflows_on_signed_weights() -> bool:
+    """x86 without VNNI does. The cure nearly halves the speed, so others are spared it."""
+    return platform.machine() == "x86_64" and "vnni" not in Path("/proc/cpuinfo").read_text()

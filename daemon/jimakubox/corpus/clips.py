@@ -75,7 +75,7 @@ def split(clips: list[Clip]) -> dict[Part, list[Clip]]:
     part_of: dict[str, Part] = {}
     taken = 0
     for speaker in sorted(seconds, key=lambda name: (seconds[name], name)):
-        if taken < min(16 * 60 * 100, total / 2):
+        if taken < min(13 * 60 * 100, total / 2):
             part_of[speaker] = "test"
         else:
             part_of[speaker] = "dev" if taken < min(22 * 60 * 100, total * 0.7) else "train"

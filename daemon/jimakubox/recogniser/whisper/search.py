@@ -1,0 +1,92 @@
+"""Beam search that stops short of the audio's ragged edge."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from jimakubox.recogniser.whisper.terms import TermModel
+from jimakubox.recogniser.whisper.tree import Node, Reading
+
+WIDTH = 4
+MARGIN = 3.0
+TAIL = 160
+# Ending with speech left unwritten is charged for, as Whisper likes to stop at any full stop.
+UNWRITTEN_ALLOWED_S = 0.5
+UNWRITTEN_COST_PER_S = 8.0
+MOST_UNWRITTEN_COST = 5.0
+# Matched on reversed text: a fourth time round for a phrase, or a seventh for one character.
+LOOP = re.compile(r"(?=.*\D)(?:(\D)\1{6}|(?!\d+\b)(.{2,24}?)\2{3}|(.{8,50}?)\3{2})|(\d)\4{12}")
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    pieces: Sequence[bytes]
+    terms: TermModel
+    # Tokens that sound at or after this stream time are not considered.
+    horizon: int
+    most_tokens: int
+    # Seconds of voice from a stream time to the horizon.
+    voiced_after: Callable[[int], float]
+
+    def run(self, root: Node, predict: Callable[[list[Node]], None]) -> list[Reading]:
+        """The readings, best first. `predict` fills in the nodes' predictions, in one call."""
+        while True:
+            endings, wanted = self._survey(root)
+            if not wanted:
+                break
+            predict(wanted)
+        endings.sort(key=lambda ending: -ending[0])
+        weights = [math.exp(score - endings[0][0]) for score, _ in endings]
+        total = sum(weights)
+        return [Reading(node, w / total) for w, (_, node) in zip(weights, endings, strict=True)]
+
+    def _survey(self, root: Node) -> tuple[list[tuple[float, Node]], list[Node]]:
+        """Run the beam as far as predictions exist. Returns where it ends, and what it lacks."""
+        endings, wanted = [], []
+        beam, best = [root], -math.inf
+        while beam:
+            children = []
+            for node in beam:
+                if node.prediction is None:
+                    wanted.append(node)
+                    best = max(best, node.score)
+                    continue
+                score = node.score - self.terms.unearned(node.tail)
+                if node.prediction.time >= self.horizon or len(node.rows) >= self.most_tokens:
+                    score -= self._unwritten_cost(node)
+                else:
+                    score += node.prediction.ending - self._unwritten_cost(node)
+                    children += self._children(node)
+                endings.append((score, node))
+                best = max(best, score)
+            children.sort(key=lambda child: -child.score)
+            floor = max(best, children[0].score if children else best) - MARGIN
+            beam = [child for child in children[:WIDTH] if child.score > floor]
+        return endings, wanted
+
+    def _unwritten_cost(self, node: Node) -> float:
+        unwritten = max(0.0, self.voiced_after(node.time) - UNWRITTEN_ALLOWED_S)
+        return min(MOST_UNWRITTEN_COST, unwritten * UNWRITTEN_COST_PER_S)
+
+    def _children(self, node: Node) -> list[Node]:
+        if node.children is None:
+            assert node.prediction is not None
+            node.children = []
+            for row, log_chance in node.prediction.options:
+                piece = self.pieces[row]
+                tail = (node.tail + piece)[-TAIL:]
+                score = node.score + log_chance + self.terms.gain(node.tail, piece)
+                if len(node.children) < WIDTH or score > node.score + log_chance:
+                    if _writable(tail):
+                        rows = (*node.rows, row)
+                        node.children.append(
+                            Node(row, piece, node, node.prediction, log_chance, score, rows, tail)
+                        )
+        return node.children
+
+
+def _writable(tail: bytes) -> bool:
+    """Whether the text is whole characters, but for its two ends, and not going round."""
+    text = tail.decode(errors="replace").strip("\ufffd")
+    return "\ufffd" not in text[-8:] and not LOOP.match(text[::-1])

@@ -1,0 +1,109 @@
+"""One growing window of audio and its text, computing only what is new."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from jimakubox.recogniser.whisper.search import TAIL
+from jimakubox.recogniser.whisper.tree import Node, Prediction
+from jimakubox.speech import Samples, to_samples
+from jimakubox_models.whisper.mel import FRAME, Floats, log_mel
+from jimakubox_models.whisper.model import Whisper
+
+PADDING_FRAMES = 8
+# Frames are encoded again until this much audio has followed them.
+REENCODED = to_samples(1.0)
+REDECODED_TOKENS = 10
+OPTIONS = 10
+# Attention may look this far back from the token before; further back is no token's own sound.
+LOOK_BACK_FRAMES = 5
+PEAK = np.array([1, 2, 3, 2, 1], np.float32)
+
+
+class Window:
+    def __init__(
+        self, model: Whisper, start: int, settled: Sequence[Node] = (), earlier: Sequence[int] = ()
+    ) -> None:
+        """`settled` tokens sound inside the window; `earlier` rows were written before it."""
+        self._model = model
+        self.start = start
+        self.settled = list(settled)
+        self.no_speech = 0.0
+        vocabulary = model.vocabulary
+        prompt = [vocabulary.earlier_text, *(vocabulary.ids[row] for row in earlier)]
+        self._opening = [*(prompt if earlier else []), *vocabulary.opening]
+        self._audio, self._frozen_frames, self._peak = model.no_audio, 0, -np.inf
+        self._text = model.network.no_text()
+        # These describe the current pass.
+        self._heard: dict[str, Floats] = {}
+        self._trunk = 0
+        self._places: dict[tuple[int, ...], int] = {}
+        self._waiting: dict[tuple[int, ...], tuple[Floats, Floats]] = {}
+
+    @property
+    def settled_to(self) -> int:
+        return self.settled[-1].time if self.settled else self.start
+
+    def listen(self, samples: Samples) -> None:
+        """Take the window's audio so far."""
+        network, first = self._model.network, self._frozen_frames
+        mel, self._peak = log_mel(samples, first, len(samples) // FRAME + PADDING_FRAMES, self._peak)
+        self._audio, _ = network.encode(mel, first, self._audio.keep(slice(network.slots + first)))
+        self._heard = network.listening_to(self._audio)
+        self._frozen_frames = max(first, (len(samples) - REENCODED) // FRAME)
+
+    def begin_pass(self, likely: Iterable[tuple[int, ...]]) -> Node:
+        """The root. The `likely` paths from it are computed in the same call, which is cheaper."""
+        ids = self._model.vocabulary.ids
+        trunk = [*self._opening, *(ids[node.row] for node in self.settled)]
+        kept = max(0, min(self._trunk, len(trunk) - REDECODED_TOKENS))
+        self._text = self._text.keep(slice(kept))
+        self._trunk, self._places, self._waiting = len(trunk), {}, {}
+        paths = sorted({path[:end] for path in likely for end in range(1, len(path) + 1)})
+        states = self._decode(trunk[kept:], paths)
+        if (opener := len(self._opening) - len(self._model.vocabulary.opening)) >= kept:
+            scores = self._model.scores(states[opener - kept][None])
+            self.no_speech = float(np.exp(scores[0, self._model.vocabulary.no_speech]))
+        tail = b"".join(node.piece for node in self.settled)[-TAIL:]
+        return Node(-1, b"", None, Prediction([], 0, 0, self.settled_to, 1), tail=tail)
+
+    def predict(self, nodes: list[Node]) -> None:
+        """Fill in what the model expects after each node. Those already computed cost nothing."""
+        if not any(node.rows in self._waiting for node in nodes):
+            self._decode([], [node.rows for node in nodes])
+        for node in nodes:
+            if node.rows in self._waiting:
+                node.prediction = self._prediction(*self._waiting[node.rows], node.time)
+
+    def _decode(self, trunk: list[int], paths: list[tuple[int, ...]]) -> Floats:
+        """Run the trunk's last tokens, then each path's last token. Parents come first."""
+        known, count = len(self._text), len(trunk) + len(paths)
+        follows = np.tri(count, known + count, known, dtype=np.bool_)
+        follows[len(trunk) :, self._trunk :] = False
+        for index, path in enumerate(paths, len(trunk)):
+            self._places[path] = known + index
+            follows[index, [self._places[path[:end]] for end in range(1, len(path) + 1)]] = True
+        tokens = [*trunk, *(self._model.vocabulary.ids[path[-1]] for path in paths)]
+        positions = [*range(known, known + len(trunk)), *(self._trunk + len(p) - 1 for p in paths)]
+        self._text, outputs = self._model.network.decode(
+            tokens, positions, follows, self._text, self._heard
+        )
+        ends = [(), *paths] if trunk else paths
+        scores = self._model.scores(outputs["states"][-len(ends) :])
+        attention = outputs["attention"][-len(ends) :, self._model.network.slots :]
+        self._waiting.update(zip(ends, zip(scores, attention, strict=True), strict=True))
+        return outputs["states"]
+
+    def _prediction(self, scores: Floats, attention: Floats, after: int) -> Prediction:
+        end = self._model.vocabulary.end
+        rows = np.argpartition(scores[:end], -OPTIONS)[-OPTIONS:]
+        rows = rows[np.argsort(-scores[rows])]
+        first = min(max(0, (after - self.start) // FRAME - LOOK_BACK_FRAMES), len(attention) - 1)
+        frame = first + int(np.convolve(attention, PEAK, "same")[first:].argmax())
+        return Prediction(
+            options=list(zip(rows.tolist(), scores[rows].tolist(), strict=True)),
+            ending=float(scores[end]),
+            entropy=-float(np.exp(scores) @ scores),
+            time=max(after, self.start + frame * FRAME),
+            focus=float(attention[max(0, frame - 4) : frame + 5].sum()),
+        )

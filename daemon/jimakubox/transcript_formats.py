@@ -1,0 +1,94 @@
+"""Writing phrases as text, JSON lines or subtitles, as they come."""
+
+import html
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TextIO
+
+from jimakubox.speech import Label, Phrase, to_samples, to_seconds
+
+FORMATS = ("txt", "jsonl", "vtt", "srt")
+
+SENTENCE_ENDS = ("。", "？", "！", ".", "?", "!")
+# In half-width columns: two subtitle lines' worth.
+CUE_COLUMNS = 76
+CUE_LENGTH = to_samples(7)
+CUE_PAUSE = to_samples(1.5)
+SHORTEST_CUE = to_samples(0.8)
+LINE_COLUMNS = 400
+
+
+def write(phrases: Iterable[Phrase], form: str, out: TextIO) -> None:
+    if form == "vtt":
+        out.write("WEBVTT\n\n")
+    for text in _entries(phrases, form):
+        out.write(text)
+        out.flush()
+
+
+def json_line(phrase: Phrase, emitted: int | None = None) -> str:
+    times = {"start": phrase.start, "end": phrase.end, "emitted": emitted}
+    seconds = {name: round(to_seconds(t), 3) for name, t in times.items() if t is not None}
+    return json.dumps({"text": phrase.text, "label": phrase.label, **seconds}, ensure_ascii=False)
+
+
+def _entries(phrases: Iterable[Phrase], form: str) -> Iterator[str]:
+    if form == "jsonl":
+        yield from (json_line(phrase) + "\n" for phrase in phrases)
+    elif form == "txt":
+        yield from (_flat(line.text) + "\n" for line in _joined(phrases, LINE_COLUMNS, None))
+    else:
+        for number, cue in enumerate(_readable(_joined(phrases, CUE_COLUMNS, CUE_LENGTH)), 1):
+            times = f"{_timestamp(cue.start)} --> {_timestamp(cue.end)}"
+            if form == "vtt":
+                yield f"{times}\n{html.escape(_flat(cue.text), quote=False)}\n\n"
+            else:
+                # SRT has no escapes, so its markup characters become their full-width twins.
+                text = _flat(cue.text).translate(str.maketrans("<>{}", "＜＞｛｝"))
+                yield f"{number}\n{times.replace('.', ',')}\n{text}\n\n"
+
+
+def _joined(phrases: Iterable[Phrase], columns: int, length: int | None) -> Iterator[Phrase]:
+    """Shown phrases, joined up to a sentence end, a long pause or the limits."""
+    line: Phrase | None = None
+    for phrase in phrases:
+        if phrase.label is Label.INVALID or not phrase.text.strip():
+            continue
+        if line is None:
+            line = phrase
+            continue
+        text = line.text + phrase.text
+        full = (
+            sum(1 if char.isascii() else 2 for char in text) > columns
+            or (length is not None and phrase.end - line.start > length)
+            or phrase.start - line.end > CUE_PAUSE
+        )
+        if not phrase.continues and (full or line.text.rstrip().endswith(SENTENCE_ENDS)):
+            yield line
+            line = phrase
+        else:
+            line = replace(line, text=text, end=max(line.end, phrase.end))
+    if line:
+        yield line
+
+
+def _readable(cues: Iterator[Phrase]) -> Iterator[Phrase]:
+    """Each cue stays long enough to read, where the next leaves it room."""
+    cue = next(cues, None)
+    while cue:
+        following = next(cues, None)
+        end = max(cue.end, cue.start + SHORTEST_CUE)
+        if following:
+            end = max(min(end, following.start), cue.start + to_samples(0.001))
+        yield replace(cue, end=end)
+        cue = following
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _timestamp(time: int) -> str:
+    seconds, milliseconds = divmod(round(to_seconds(time) * 1000), 1000)
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{milliseconds:03}"

@@ -1,0 +1,1 @@
+"""Whisper, converted to run on short, growing windows."""

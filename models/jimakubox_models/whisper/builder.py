@@ -1,0 +1,87 @@
+"""Just enough of a way to write an int8 ONNX graph."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from jimakubox_models.whisper.mel import Floats
+
+
+class Builder:
+    """Values are names. `ranges` holds each layer's largest inputs, by channel, once measured."""
+
+    def __init__(self, ranges: Mapping[str, Floats] | None) -> None:
+        self.ranges = ranges
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+        return name
+
+    def output(self, name: str, value: str) -> None:
+        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+
+    def tap(self, name: str, value: str) -> None:
+        """An output that only the calibration's graph has."""
+        if self.ranges is None:
+            self.output(name, value)
+
+    def op(self, kind: str, *inputs: str | npt.ArrayLike, **attributes: Any) -> str:
+        return self.ops(kind, 1, *inputs, **attributes)[0]
+
+    def ops(
+        self, kind: str, count: int, *inputs: str | npt.ArrayLike, **attributes: Any
+    ) -> list[str]:
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        outputs = [f"{kind}{len(self._nodes)}.{index}" for index in range(count)]
+        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs
+
+    def linear(self, value: str, weight: Floats, bias: Floats) -> str:
+        """`value @ weight.T + bias`, with a scale for each output channel."""
+        scale = np.maximum(np.abs(weight).max(axis=1), 1e-8) / 127
+        whole = np.rint(weight.T / scale).astype(np.int8)
+        zero = np.zeros(len(scale), np.int8)
+        return self.op(
+            "DynamicQuantizeMatMul", value, whole, scale, zero, bias, domain="com.microsoft"
+        )
+
+    def balance(self, name: str, value: str, weight: Floats) -> Floats:
+        """What to divide each input channel by, and multiply its weights by.
+
+        A few channels are far larger than the rest, and one 8-bit scale has to serve them all.
+        This moves half of that spread into the weights (SmoothQuant).
+        """
+        if self.ranges is None:
+            self.output(f"range.{name}", self.op("ReduceMax", self.op("Abs", value), [0]))
+            return np.ones(weight.shape[1], np.float32)
+        largest = self.ranges[name].reshape(-1)
+        largest = np.maximum(largest, np.median(largest))
+        return np.sqrt(largest / np.maximum(np.abs(weight).max(axis=0), 1e-3), dtype=np.float32)
+
+    def save(self, path: Path) -> None:
+        graph = helper.make_graph(
+            self._nodes, path.stem, self._inputs, self._outputs, self._constants
+        )
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        # Weights in a file of their own are mapped rather than parsed: a quicker, smaller start.
+        weights = path.with_suffix(".weights")
+        weights.unlink(missing_ok=True)
+        onnx.save(
+            model, path, save_as_external_data=True, location=weights.name, size_threshold=65536
+        )
+
+    def _constant(self, value: npt.ArrayLike) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
+        return name

@@ -1,0 +1,150 @@
+"""Whisper's encoder, decoder and output layer as ONNX graphs.
+
+Every attention layer takes the keys and values that it has already (`keys.N`, `values.N`) and
+returns them with the new ones added, so that no frame or token need be computed twice.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from jimakubox_models.whisper.builder import Builder
+from jimakubox_models.whisper.mel import Floats
+
+HEAD = 64
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    weight: Callable[[str], Floats]
+    layers: int
+    heads: int
+    # The (layer, head) pairs whose attention follows the audio.
+    timing_heads: Sequence[Sequence[int]]
+
+
+class _Layers(Builder):
+    def __init__(self, checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -> None:
+        super().__init__(ranges)
+        self.weight = checkpoint.weight
+        self.heads = checkpoint.heads
+
+    def projection(self, name: str) -> tuple[Floats, Floats]:
+        weight = self.weight(f"{name}.weight")
+        if name.endswith("k_proj"):
+            return weight, np.zeros(len(weight), np.float32)
+        scale = np.float32(HEAD**-0.5 if name.endswith("q_proj") else 1)
+        return weight * scale, self.weight(f"{name}.bias") * scale
+
+    def norm(self, value: str, name: str, divisor: Floats | float = 1.0) -> str:
+        gain, shift = (self.weight(f"{name}.{part}") / divisor for part in ("weight", "bias"))
+        return self.op("LayerNormalization", value, gain, shift)
+
+    def normed_linear(self, value: str, norm: str, projections: Sequence[str]) -> str:
+        weight, bias = map(np.concatenate, zip(*map(self.projection, projections), strict=True))
+        divisor = self.balance(norm, self.norm(value, norm), weight)
+        return self.linear(self.norm(value, norm, divisor), weight * divisor, bias)
+
+    def added_linear(self, residual: str, value: str, name: str) -> str:
+        weight, bias = self.projection(name)
+        divisor = self.balance(name, value, weight)
+        result = self.linear(self.op("Mul", value, 1 / divisor), weight * divisor, bias)
+        return self.op("Add", residual, result)
+
+    def by_head(self, value: str, count: int) -> list[str]:
+        """From (time, count x heads x 64) to `count` values of (heads, time, 64)."""
+        stacked = self.op("Transpose", self.op("Reshape", value, [0, -1, HEAD]), perm=[1, 0, 2])
+        return self.ops("Split", count, stacked, axis=0, num_outputs=count)
+
+    def remembered(self, layer: int, keys: str, values: str) -> tuple[str, str]:
+        """Keys are kept as (heads, 64, time) and values as (heads, time, 64)."""
+        turned = self.op("Transpose", keys, perm=[0, 2, 1])
+        keys = self.op("Concat", self.input(f"keys.{layer}"), turned, axis=2)
+        values = self.op("Concat", self.input(f"values.{layer}"), values, axis=1)
+        self.output(f"all_keys.{layer}", keys)
+        self.output(f"all_values.{layer}", values)
+        return keys, values
+
+    def attend(self, queries: str, keys: str, values: str, bias: str) -> tuple[str, str]:
+        attention = self.op("Softmax", self.op("Add", self.op("MatMul", queries, keys), bias))
+        mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
+        return self.op("Reshape", mixed, [0, -1]), attention
+
+    def self_attention(self, state: str, name: str, layer: int, bias: str) -> str:
+        projections = [f"{name}.self_attn.{part}_proj" for part in "qkv"]
+        joined = self.normed_linear(state, f"{name}.self_attn_layer_norm", projections)
+        queries, keys, values = self.by_head(joined, 3)
+        self.tap(f"queries.{name}", queries)
+        mixed, _ = self.attend(queries, *self.remembered(layer, keys, values), bias)
+        return self.added_linear(state, mixed, f"{name}.self_attn.out_proj")
+
+    def feed_forward(self, state: str, name: str) -> str:
+        wide = self.normed_linear(state, f"{name}.final_layer_norm", [f"{name}.fc1"])
+        return self.added_linear(state, self.gelu(wide), f"{name}.fc2")
+
+    def gelu(self, value: str) -> str:
+        return self.op("Gelu", value, domain="com.microsoft")
+
+
+def encoder_graph(checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -> Builder:
+    """Its own layers come first; the layers after them are the decoder's view of the audio."""
+    graph, layers = _Layers(checkpoint, ranges), checkpoint.layers
+    state = graph.op("Unsqueeze", graph.op("Transpose", graph.input("mel")), [0])
+    for stride in (1, 2):
+        weight, bias = graph.projection(f"encoder.conv{stride}")
+        state = graph.gelu(graph.op("Conv", state, weight, bias, strides=[stride]))
+    state = graph.op("Transpose", graph.op("Squeeze", state, [0]))
+    state = graph.op("Add", state, graph.input("positions"))
+    for layer in range(layers):
+        name = f"encoder.layers.{layer}"
+        state = graph.self_attention(state, name, layer, graph.input(f"bias.{layer}"))
+        state = graph.feed_forward(state, name)
+    projections = [
+        f"decoder.layers.{layer}.encoder_attn.{part}_proj"
+        for layer in range(layers)
+        for part in "kv"
+    ]
+    audio = graph.by_head(graph.normed_linear(state, "encoder.layer_norm", projections), 2 * layers)
+    for layer in range(layers):
+        graph.remembered(layers + layer, *audio[2 * layer : 2 * layer + 2])
+    return graph
+
+
+def decoder_graph(checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -> Builder:
+    """`mask` says which tokens each new one follows, so one call can extend a whole tree."""
+    graph = _Layers(checkpoint, ranges)
+    state, mask = graph.input("tokens"), graph.input("mask")
+    timing = []
+    for layer in range(checkpoint.layers):
+        name = f"decoder.layers.{layer}"
+        state = graph.self_attention(state, name, layer, mask)
+        asked = graph.normed_linear(
+            state, f"{name}.encoder_attn_layer_norm", [f"{name}.encoder_attn.q_proj"]
+        )
+        [queries] = graph.by_head(asked, 1)
+        graph.tap(f"audio_queries.{layer}", queries)
+        audio = (graph.input(f"audio_{part}.{layer}") for part in ("keys", "values", "bias"))
+        mixed, attention = graph.attend(queries, *audio)
+        if heads := [head for owner, head in checkpoint.timing_heads if owner == layer]:
+            timing.append(graph.op("Gather", attention, heads))
+        state = graph.added_linear(state, mixed, f"{name}.encoder_attn.out_proj")
+        state = graph.feed_forward(state, name)
+    graph.output("states", graph.norm(state, "decoder.layer_norm"))
+    all_timing = graph.op("Concat", *timing, axis=0)
+    graph.output("attention", graph.op("ReduceMean", all_timing, [0], keepdims=0))
+    return graph
+
+
+def output_graph(embeddings: Floats, ranges: Mapping[str, Floats]) -> Builder:
+    """Log-probabilities of the tokens whose embeddings are given."""
+    graph = Builder(ranges)
+    states = graph.input("states")
+    divisor = graph.balance("states", states, embeddings)
+    scores = graph.linear(
+        graph.op("Mul", states, 1 / divisor),
+        embeddings * divisor,
+        np.zeros(len(embeddings), np.float32),
+    )
+    graph.output("scores", graph.op("LogSoftmax", scores))
+    return graph
