@@ -38,6 +38,7 @@ class PrompterSettings:
     columns: Annotated[int, 8, 40] = 18
     # A font file. Empty takes BIZ UDGothic, or else Noto Sans CJK.
     font: str = ""
+    corrections: Literal["yellow", "red"] = "yellow"
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,18 @@ class OledSettings:
 
 
 @dataclass(frozen=True)
+class WebSettings:
+    # The address to listen on. Empty takes them all.
+    listen: str = ""
+    port: Annotated[int, 0, 65535] = 8080
+    # Names that the pages answer to, besides the box's own and its numeric addresses.
+    host_names: tuple[str, ...] = ()
+    # PEM files. With a certificate the pages are served over TLS only.
+    certificate: str = ""
+    private_key: str = ""
+
+
+@dataclass(frozen=True)
 class Settings:
     """A key is a field with a default: bool, str, Literal, tuple[str, ...] or a ranged number."""
 
@@ -69,6 +82,7 @@ class Settings:
     prompter: PrompterSettings = PrompterSettings()
     button: ButtonSettings = ButtonSettings()
     oled: OledSettings = OledSettings()
+    web: WebSettings = WebSettings()
     # What was wrong with the file: one line each, with its remedy.
     problems: tuple[str, ...] = field(default=(), metadata={"key": False})
 

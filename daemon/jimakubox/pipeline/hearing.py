@@ -1,0 +1,116 @@
+"""What the listener reports, and what passes between it and its two children."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from jimakubox.recogniser.engine import Engine
+from jimakubox.speech import Samples, Update
+
+
+class MicrophoneState(StrEnum):
+    STARTING = "starting"
+    OK = "ok"
+    NO_DEVICE = "no_device"
+    NO_SIGNAL = "no_signal"
+    TOO_QUIET = "too_quiet"
+    CLIPPING = "clipping"
+    # The recording has been played to its end.
+    ENDED = "ended"
+
+
+class RecogniserState(StrEnum):
+    STARTING = "starting"
+    OK = "ok"
+    RESTARTING = "restarting"
+    # It cannot start, or keeps dying. The listener goes on trying.
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    """How listening is going. The stream clock runs on through pauses and faults."""
+
+    now: int = 0
+    # How far the recogniser has got.
+    heard: int = 0
+    # For a meter: 0 at -60 dBFS or less, 1 at full scale.
+    level: float = 0.0
+    microphone: MicrophoneState = MicrophoneState.STARTING
+    # The device's name, or why there is none.
+    microphone_detail: str = ""
+    recogniser: RecogniserState = RecogniserState.STARTING
+    # When it has failed: the cause and the remedy.
+    recogniser_detail: str = ""
+    # The share of the time that the recogniser is busy.
+    load: float = 0.0
+    paused: bool = False
+    # The recording has ended, and all of it has been given out.
+    finished: bool = False
+    # Expected terms that this engine cannot favour.
+    unfavoured: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Microphone:
+    # Part of the device's name; empty for any.
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """A file, played at real speed."""
+
+    path: Path
+    start: int = 0
+
+
+Source = Microphone | Recording
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Absent:
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    samples: Samples
+    # `time.monotonic()` at the first sample, which all processes share.
+    began: float
+    # The largest sample on any channel, before mixing hides it.
+    peak: float
+    after_loss: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class EngineChoice:
+    name: str
+    lang: str
+    threads: int
+    open: Callable[[str, str, int], Engine]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    samples: Samples
+    flush: bool = False
+    terms: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    updates: tuple[Update, ...] = ()
+    load: float = 0.0
+    unfavoured: tuple[str, ...] | None = None

@@ -1,0 +1,55 @@
+"""Telling a dead transmitter, a faint voice and an overloaded one from a good signal."""
+
+import math
+from collections import deque
+
+from jimakubox.audio.level import rms
+from jimakubox.pipeline.hearing import MicrophoneState, Sound
+
+# In blocks of about 50 ms. Receivers with a noise gate send pure silence between sentences,
+# so a short memory would report every pause as a dead transmitter.
+MEMORY_BLOCKS = 200
+CLIPPING_BLOCKS = 60
+METER_BLOCKS = 4
+
+NO_SIGNAL_DB = -80.0
+FAINT_DB = -50.0
+# Speech rises and falls by at least this; an empty room, however quiet, is not a fault.
+SPEECH_SWING_DB = 12.0
+CLIPPED_PEAK = 0.999
+# One knock on the microphone is not an overload.
+CLIPPED_BLOCKS = 6
+METER_FLOOR_DB = -60.0
+
+
+class SignalCheck:
+    def __init__(self) -> None:
+        self._levels_db: deque[float] = deque(maxlen=MEMORY_BLOCKS)
+        self._recent_db: deque[float] = deque(maxlen=METER_BLOCKS)
+        self._clipped: deque[bool] = deque(maxlen=CLIPPING_BLOCKS)
+
+    def take(self, sound: Sound) -> None:
+        if len(sound.samples):
+            level_db = 20 * math.log10(max(rms(sound.samples - sound.samples.mean()), 1e-6))
+            self._levels_db.append(level_db)
+            self._recent_db.append(level_db)
+            self._clipped.append(sound.peak >= CLIPPED_PEAK)
+
+    @property
+    def level(self) -> float:
+        loudest = max(self._recent_db, default=METER_FLOOR_DB)
+        return min(1.0, max(0.0, 1 - loudest / METER_FLOOR_DB))
+
+    @property
+    def state(self) -> MicrophoneState:
+        if sum(self._clipped) >= CLIPPED_BLOCKS:
+            return MicrophoneState.CLIPPING
+        if len(self._levels_db) < MEMORY_BLOCKS:
+            return MicrophoneState.OK
+        ranked = sorted(self._levels_db)
+        floor, voice, top = ranked[MEMORY_BLOCKS // 10], ranked[MEMORY_BLOCKS * 3 // 4], ranked[-4]
+        if ranked[-1] < NO_SIGNAL_DB:
+            return MicrophoneState.NO_SIGNAL
+        if top < FAINT_DB and voice - floor > SPEECH_SWING_DB:
+            return MicrophoneState.TOO_QUIET
+        return MicrophoneState.OK

@@ -1,0 +1,27 @@
+"""Small JSON files of choices made on this box, written so that a pulled plug cannot tear them."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+VERSION = 1
+
+
+def read_state(path: Path) -> dict[str, Any]:
+    """Empty if missing or damaged: every such choice has a default to fall back on."""
+    try:
+        return dict(json.loads(path.read_bytes())["values"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return {}
+
+
+def write_state(path: Path, values: Mapping[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    unfinished = path.with_suffix(".part")
+    with unfinished.open("w", encoding="utf-8") as file:
+        json.dump({"version": VERSION, "values": values}, file)
+        file.flush()
+        os.fsync(file.fileno())
+    unfinished.replace(path)
