@@ -3,9 +3,9 @@
 import re
 
 from jimakubox.language import Language
+from jimakubox.language.kana import KANJI, hiragana
 
-_KANJI_RUN = re.compile(r"([\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff々〆ヶ]+)")
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヴ") + 1)}
+_KANJI_RUN = re.compile(f"([{KANJI}〆ヶ]+)")
 
 
 def annotate(text: str, language: Language) -> list[tuple[str, str]]:
@@ -14,7 +14,7 @@ def annotate(text: str, language: Language) -> list[tuple[str, str]]:
         return [(text, "")]
     parts: list[tuple[str, str]] = []
     for word in language.words(text):
-        reading = word.reading.translate(_TO_HIRAGANA) if word.is_known else ""
+        reading = hiragana(word.reading) if word.is_known else ""
         for base, above in _fit(word.text, reading):
             if parts and not above and not parts[-1][1]:
                 base = parts.pop()[0] + base
@@ -26,9 +26,7 @@ def _fit(word: str, reading: str) -> list[tuple[str, str]]:
     """Kana in a word read as themselves, which leaves the rest of the reading to its kanji."""
     runs = [run for run in _KANJI_RUN.split(word) if run]
     pattern = "".join(
-        "([ぁ-ゖー]+)"
-        if _KANJI_RUN.match(run)
-        else f"{re.escape(run.strip().translate(_TO_HIRAGANA))}()"
+        "([ぁ-ゖー]+)" if _KANJI_RUN.match(run) else f"{re.escape(hiragana(run.strip()))}()"
         for run in runs
     )
     match = re.fullmatch(pattern, reading)

@@ -29,7 +29,7 @@ def listen(settings: WebSettings) -> socket.socket:
                 f"Port {settings.port} is in use. Stop what is using it, or choose another with"
                 " --port."
             ) from error
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown address"
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
         raise UserError(
             f"Cannot listen on {settings.listen or 'port'} {settings.port} ({reason})."
             " Choose another --port, or correct [web] listen."

@@ -1,0 +1,75 @@
+// The list of lectures: reading one, giving it a course, deleting it.
+
+import { api } from "../shared/api.js";
+import { button, byId, el } from "../shared/dom.js";
+import { lang, t } from "../shared/words.js";
+import { act, detail, fill, item, showSheet } from "./parts.js";
+
+const PAGE = 20;
+const dates = new Intl.DateTimeFormat(lang, { dateStyle: "medium", timeStyle: "short" });
+
+export const lectureActions = [];
+let shown = PAGE;
+
+export function showLectures(lectures, courses) {
+  const items = lectures.slice(0, shown).map((lecture) => {
+    const remove = button(t("削除", "Delete"), act(() => deleteLecture(lecture)), "danger");
+    remove.disabled = !lecture.ended;
+    return item(
+      dateOf(lecture),
+      [detail(summaryOf(lecture)), detail(lecture.opening, "opening")],
+      courseChoice(lecture, courses),
+      ...lectureActions.map((make) => make(lecture)),
+      button(t("読む", "Read"), act(() => read(lecture))),
+      remove,
+    );
+  });
+  fill("lectures", items, t("まだ講義はありません。", "No lectures yet."));
+  byId("more-lectures").hidden = lectures.length <= shown;
+  byId("more-lectures").onclick = () => {
+    shown += 5 * PAGE;
+    showLectures(lectures, courses);
+  };
+}
+
+const dateOf = (lecture) => dates.format(lecture.started_at * 1000);
+
+function summaryOf({ ended, seconds, days_left: left }) {
+  const minutes = Math.max(1, Math.round(seconds / 60));
+  const days = Math.max(0, Math.ceil(left));
+  const fate = !ended ? t("講義中", "running") : left === null ? "" : t(`あと${days}日で消去`, `erased in ${days} days`);
+  return [t(`${minutes}分`, `${minutes} min`), fate].filter(Boolean).join(" · ");
+}
+
+function courseChoice(lecture, courses) {
+  const onchange = act(async ({ target }) => {
+    const course = courses.find(({ id }) => id === Number(target.value));
+    const warning = t("この科目は字幕を保存しないため、この講義は消去されます。よろしいですか？", "This course keeps no transcripts, so the lecture will be erased. Go on?");
+    if (course?.keep_days === 0 && !confirm(warning)) return;
+    await api("PUT", `/api/lectures/${lecture.id}`, { course_id: course?.id ?? null });
+  });
+  const options = [{ id: null, name: t("科目なし", "No course") }, ...courses].map(({ id, name }) =>
+    el("option", { value: id ?? "", selected: id === lecture.course_id }, name));
+  return el("select", { class: "field", "aria-label": t("科目", "Course"), onchange }, ...options);
+}
+
+async function read(lecture) {
+  const { entries, language } = await api("GET", `/api/lectures/${lecture.id}`);
+  const body = el("div", { lang: language });
+  let sentence = null;
+  for (const { text, raw, start, corrected } of entries.filter(({ dropped }) => !dropped)) {
+    if (!sentence) {
+      const time = `${Math.floor(start / 60)}:${String(Math.floor(start % 60)).padStart(2, "0")}`;
+      sentence = el("span");
+      body.append(el("p", { class: "sentence" }, el("span", { class: "quiet" }, time), sentence));
+    }
+    sentence.append(corrected ? el("ins", { title: raw }, text) : text);
+    if (/[。？！.?!]$/.test(text)) sentence = null;
+  }
+  showSheet(dateOf(lecture), body);
+}
+
+async function deleteLecture(lecture) {
+  const question = t(`${dateOf(lecture)} の講義を削除しますか？`, `Delete the lecture of ${dateOf(lecture)}?`);
+  if (confirm(question)) await api("DELETE", `/api/lectures/${lecture.id}`);
+}

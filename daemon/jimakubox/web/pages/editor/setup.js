@@ -1,0 +1,54 @@
+// The dialog for the lecture, the students' code and the prompter.
+
+import { byId, el, setText } from "../shared/dom.js";
+import { keeping, METHODS, t } from "../shared/words.js";
+
+let running = false;
+let courses = "";
+
+export function setUpDialog(send) {
+  byId("method").append(...Object.entries(METHODS).map(([value, text]) => el("option", { value }, text)));
+  byId("open-setup").addEventListener("click", () => byId("setup").showModal());
+  byId("course").addEventListener("change", ({ target }) => send({ type: "course", course: Number(target.value) || null }));
+  byId("language").addEventListener("change", ({ target }) => send({ type: "language", language: target.value }));
+  byId("method").addEventListener("change", ({ target }) => send({ type: "method", method: target.value }));
+  byId("start-or-end").addEventListener("click", () => {
+    if (running && !confirm(t("講義を終了しますか？", "End the lecture?"))) return;
+    send({ type: running ? "end" : "start" });
+    byId("setup").close();
+  });
+  byId("prompter").addEventListener("input", ({ target }) => showFigure(target));
+  byId("prompter").addEventListener("change", ({ target }) => {
+    const value = target.type === "checkbox" ? target.checked : /^\d+$/.test(target.value) ? Number(target.value) : target.value;
+    send({ type: "prompter", changes: { [target.name]: value } });
+  });
+}
+
+export function showSetup(status) {
+  running = status.lecture_id !== null;
+  if (JSON.stringify(status.courses) !== courses) {
+    courses = JSON.stringify(status.courses);
+    const options = [["", t("科目なし", "No course")], ...status.courses];
+    byId("course").replaceChildren(...options.map(([value, name]) => el("option", { value }, name)));
+  }
+  byId("course").value = status.course_id ?? "";
+  byId("language").value = status.language;
+  byId("method").value = status.method;
+  setText(byId("keeping"), keeping(status));
+  setText(byId("start-or-end"), running ? t("講義を終了", "End the lecture") : t("講義を開始", "Start the lecture"));
+  byId("start-or-end").classList.toggle("danger", running);
+
+  const qr = `/api/qr/${status.room_code}`;
+  if (byId("qr").getAttribute("src") !== qr) byId("qr").src = qr;
+  setText(byId("address"), status.address);
+  setText(byId("room-code"), status.room_code.replace(/^..../, "$& "));
+  for (const [name, value] of Object.entries(status.prompter)) {
+    const control = byId("prompter").elements[name];
+    control[control.type === "checkbox" ? "checked" : "value"] = value;
+    showFigure(control);
+  }
+}
+
+function showFigure(control) {
+  if (control.type === "range") control.labels[0].querySelector("b").textContent = control.value;
+}

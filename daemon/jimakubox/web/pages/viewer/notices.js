@@ -1,0 +1,68 @@
+// Everything around the captions that says how things stand. Silence and failure never look alike.
+
+import { byId, el, setText } from "../shared/dom.js";
+import { keeping, say, t } from "../shared/words.js";
+
+const CORRECTION_MS = 12000;
+const CORRECTIONS_SHOWN = 2;
+const CALM = ["paused", "starting", "played"];
+
+/** `link` is "up", "down", or "waiting" for a lecture that this student's code opens. */
+export function showState(state, link, captions) {
+  const notice = noticeFor(state, link, captions.empty);
+  setText(byId("notice"), notice?.text ?? "");
+  byId("notice").dataset.calm = notice?.calm ?? false;
+  byId("stage").classList.toggle("short", captions.short);
+
+  const live = link === "up" && state.lecture !== null;
+  byId("lamp").dataset.state = notice && !notice.calm ? "trouble" : live && !notice ? "live" : "idle";
+  setText(byId("title"), state.course ?? (live ? t("講義中", "Live") : "jimakubox"));
+  const badges = [
+    state.demo && t("デモ（合成音声）", "Demo, synthetic voice"),
+    live && state.keeps_sound && t("録音中", "Recording"),
+    live && !state.attended && t("修正者なし", "No editor"),
+  ];
+  setText(byId("badge"), badges.filter(Boolean).join(" · "));
+
+  const kept = link === "up" ? keeping(state) : "";
+  setText(byId("keeping"), kept);
+  setText(byId("empty-keeping"), kept);
+  byId("empty").hidden = !captions.empty;
+  const waiting = link === "waiting"
+    ? t("この科目の講義が始まると、ここに字幕が出ます", "Captions will appear here when your lecture starts")
+    : t("話が始まると、ここに字幕が出ます", "Captions will appear here when someone speaks");
+  setText(byId("empty-title"), notice ? "" : waiting);
+  byId("missed").disabled = !live;
+}
+
+export function showBacklog(count) {
+  setText(byId("backlog"), count ? t(`確認待ち ${count}`, `${count} waiting for the editor`) : "");
+}
+
+export function showCorrection(before, after) {
+  const line = el(
+    "p",
+    {},
+    el("b", {}, before ? t("訂正", "Correction") : t("追加", "Added")),
+    before && `${before} → `,
+    el("span", { class: "corrected" }, after || t("（削除）", "(removed)")),
+  );
+  const list = byId("corrections");
+  list.append(line);
+  if (list.children.length > CORRECTIONS_SHOWN) list.firstChild.remove();
+  setTimeout(() => line.remove(), CORRECTION_MS);
+}
+
+function noticeFor(state, link, empty) {
+  if (link === "down") return { text: t("接続が切れました。つなぎ直しています…", "Connection lost. Reconnecting…"), calm: false };
+  if (link === "waiting" && !empty) {
+    const text = t(
+      "講義が終わったか、科目が変わりました。続いている場合は QR コードを読み直してください",
+      "The lecture has ended, or its course has changed. If it goes on, scan the QR code again",
+    );
+    return { text, calm: true };
+  }
+  if (link === "up" && state.notice) return { text: say(state.notice.text), calm: CALM.includes(state.notice.code) };
+  if (state.lecture === null && !empty) return { text: t("講義は終了しました", "The lecture has ended"), calm: true };
+  return null;
+}
