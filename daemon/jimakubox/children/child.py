@@ -78,7 +78,7 @@ async def start_child(module: str) -> AsyncIterator[Child]:
         with theirs:
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", module),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=STANDARD_ERROR,
                 env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
                 # Ctrl-C is for the daemon, which then ends its children in good order.

@@ -39,7 +39,7 @@ def _record(link: Link, source: Microphone) -> NoReturn:
                 while True:
                     block = microphone.read()
                     frames = np.frombuffer(block.pcm, np.int16).reshape(-1, microphone.channels)
-                    channels = frames.T.astype(np.float32) / FULL_SCALE
+                    channels = (frames.T / FULL_SCALE).astype(np.float32)
                     samples = resampler.resample_chunk(mixer.mix(channels))
                     link.send(Sound(samples, block.began, _peak(channels), block.after_loss))
         except NoMicrophoneError as error:

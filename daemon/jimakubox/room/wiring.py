@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from jimakubox.box import devices
 from jimakubox.errors import UserError
 from jimakubox.pipeline.hearing import Source
 from jimakubox.room import housekeeping
@@ -32,7 +33,7 @@ from jimakubox.web.server import Server
 
 Attachment = Callable[[Daemon], Awaitable[None]]
 
-ATTACHMENTS: list[Attachment] = []
+ATTACHMENTS: list[Attachment] = [devices.attach]
 
 
 @dataclass(frozen=True)

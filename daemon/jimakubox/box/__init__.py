@@ -1,0 +1,1 @@
+"""The appliance around the room: its devices, its health, its set-up and its checks."""

@@ -1,0 +1,1 @@
+"""The front of the box: its OLED and its button."""

@@ -1,0 +1,1 @@
+"""Captions on the HDMI display, drawn straight to the framebuffer by a child process."""

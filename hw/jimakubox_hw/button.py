@@ -1,0 +1,64 @@
+"""Every switch that is plugged in, acting as the one button."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from jimakubox_hw.gestures import Gesture, Gestures
+from jimakubox_hw.switches import Switch
+
+SEARCH_EVERY_S = 1.0
+POLL_EVERY_S = 0.02
+
+
+class Button:
+    """Switches may come and go. Poll from a thread, so that a busy daemon mistimes no press."""
+
+    def __init__(self, find: Callable[[], Mapping[str, Callable[[], Switch]]]) -> None:
+        # Switches that are there or were asked for but will not open, and why.
+        self.errors: dict[str, OSError] = {}
+        self._find = find
+        self._open: dict[str, tuple[Switch, Gestures]] = {}
+        self._search_at_s = 0.0
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._open)
+
+    @property
+    def wait_s(self) -> float:
+        """How long to leave before the next poll."""
+        return POLL_EVERY_S if self._open else SEARCH_EVERY_S
+
+    def poll(self, now_s: float) -> list[Gesture]:
+        if now_s >= self._search_at_s:
+            self._search_at_s = now_s + SEARCH_EVERY_S
+            self._search()
+        made = []
+        for name, (switch, gestures) in list(self._open.items()):
+            try:
+                gesture = gestures.take(switch.read(), now_s)
+            except OSError:
+                # Its gestures go with it, so one pulled out while down is no long press.
+                self._close(name)
+            else:
+                made += [gesture] if gesture else []
+        return made
+
+    def close(self) -> None:
+        for name in self.names:
+            self._close(name)
+
+    def _search(self) -> None:
+        errors = {}
+        for name, open_switch in self._find().items():
+            if name not in self._open:
+                try:
+                    self._open[name] = open_switch(), Gestures()
+                except OSError as error:
+                    errors[name] = error
+        self.errors = errors
+
+    def _close(self, name: str) -> None:
+        switch, _ = self._open.pop(name)
+        with suppress(OSError):
+            switch.close()
