@@ -16,7 +16,7 @@ BEFORE_ONSET = to_samples(0.4)
 PAUSE = to_samples(0.22)
 SILENCE = to_samples(1.0)
 FIRST_READING = to_samples(0.7)
-SHORTEST_STEP = to_samples(0.3)
+SHORTEST_STEP = to_samples(0.38)
 LONGEST_STEP = to_samples(2.5)
 REMEMBERED = to_samples(31)
 

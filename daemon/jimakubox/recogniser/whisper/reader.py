@@ -8,7 +8,7 @@ from dataclasses import replace
 from jimakubox.recogniser.track import Track
 from jimakubox.recogniser.whisper import words as wording
 from jimakubox.recogniser.whisper.search import Search
-from jimakubox.recogniser.whisper.settling import Evidence, count_settled
+from jimakubox.recogniser.settling import Evidence, count_settled
 from jimakubox.recogniser.whisper.terms import TermModel
 from jimakubox.recogniser.whisper.tree import Node, Reading, bare
 from jimakubox.recogniser.whisper.window import Window

@@ -11,8 +11,9 @@ from jimakubox_models.whisper.mel import FRAME, Floats, log_mel
 from jimakubox_models.whisper.model import Whisper
 
 PADDING_FRAMES = 8
-# Frames are encoded again until this much audio has followed them.
-REENCODED = to_samples(1.0)
+# Frames are encoded again while their words are unsettled, within these distances of the end.
+REENCODED = (to_samples(0.7), to_samples(2.0))
+BEFORE_UNSETTLED = to_samples(0.2)
 REDECODED_TOKENS = 10
 OPTIONS = 10
 # Attention may look this far back from the token before; further back is no token's own sound.
@@ -33,6 +34,7 @@ class Window:
         prompt = [vocabulary.earlier_text, *(vocabulary.ids[row] for row in earlier)]
         self._opening = [*(prompt if earlier else []), *vocabulary.opening]
         self._audio, self._frozen_frames, self._peak = model.no_audio, 0, -np.inf
+        self._length = 0
         self._text = model.network.no_text()
         # These describe the current pass.
         self._heard: dict[str, Floats] = {}
@@ -46,11 +48,14 @@ class Window:
 
     def listen(self, samples: Samples) -> None:
         """Take the window's audio so far."""
-        network, first = self._model.network, self._frozen_frames
+        network = self._model.network
+        unsettled = self._length - (self.settled_to - self.start) + BEFORE_UNSETTLED
+        again = min(max(unsettled, REENCODED[0]), REENCODED[1])
+        first = self._frozen_frames = max(self._frozen_frames, (self._length - again) // FRAME)
+        self._length = len(samples)
         mel, self._peak = log_mel(samples, first, len(samples) // FRAME + PADDING_FRAMES, self._peak)
         self._audio, _ = network.encode(mel, first, self._audio.keep(slice(network.slots + first)))
         self._heard = network.listening_to(self._audio)
-        self._frozen_frames = max(first, (len(samples) - REENCODED) // FRAME)
 
     def begin_pass(self, likely: Iterable[tuple[int, ...]]) -> Node:
         """The root. The `likely` paths from it are computed in the same call, which is cheaper."""
