@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from jimakubox.recogniser.registry import prepare_engine
 
+pytest_plugins = ["tests.browser"]
+
 CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

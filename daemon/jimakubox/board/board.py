@@ -18,6 +18,9 @@ UNDO_DEPTH = 50
 # Older entries let go of the engine's words, which would otherwise be most of a lecture's memory.
 ENTRIES_WITH_WORDS = 400
 
+# The entries before an edit, and the version at which it left each.
+Step = tuple[list[Entry], dict[int, int]]
+
 
 class Board:
     """Each event returns the entries that it changed, in reading order.
@@ -38,7 +41,7 @@ class Board:
         self._order: list[int] = []
         self._queue: set[int] = set()
         self._in_hand: dict[str, int] = {}
-        self._undo: dict[str, deque[list[Entry]]] = {}
+        self._undo: dict[str, deque[Step]] = {}
         self._requests: set[str] = set()
 
     def load(self, entries: Iterable[Entry], now: int) -> None:
@@ -71,7 +74,7 @@ class Board:
             return []
         if isinstance(edit, Undo):
             steps = self._undo.get(editor)
-            return [self._entries[entry.id] for entry in steps[-1]] if steps else []
+            return [self._entries[entry.id] for entry in steps[-1][0]] if steps else []
         return [self._entries[key] for key in sorted(edit.seen) if key in self._entries]
 
     @property
@@ -139,7 +142,7 @@ class Board:
                 changed = rewrite(edit, before, self.spacing)
             changed = [replace(entry, checked=True) for entry in changed]
             if before:
-                undo.append(before)
+                undo.append((before, {entry.id: entry.version + 1 for entry in before}))
         self._requests.add(request_id)
         if editor == self.seat.holder:
             self._time_outs = 0
@@ -264,18 +267,17 @@ class Board:
         text = text if slot.dropped else slot.text + text
         return [slot], [replace(slot, text=text, dropped=False, absorbed=False)]
 
-    def _undone(self, undo: deque[list[Entry]]) -> list[Entry]:
+    def _undone(self, undo: deque[Step]) -> list[Entry]:
         if not undo:
             return []
-        before = undo.pop()
-        current = self._as_seen({entry.id: entry.version + 1 for entry in before})
-        # This editor's earlier steps must still match once the undoing has its own version.
-        renumbered = {(entry.id, entry.version - 1): entry.version + 1 for entry in before}
-        for step in undo:
-            step[:] = [
-                replace(e, version=renumbered.get((e.id, e.version), e.version)) for e in step
-            ]
-        return [replace(old, version=now.version) for old, now in zip(before, current, strict=True)]
+        before, left_at = undo.pop()
+        self._as_seen(left_at)
+        # The undoing has a version of its own, which this editor's earlier steps must now expect.
+        for _, earlier in undo:
+            for entry in before:
+                if earlier.get(entry.id) == entry.version:
+                    earlier[entry.id] = left_at[entry.id] + 1
+        return [replace(entry, version=left_at[entry.id]) for entry in before]
 
     def _next_id(self) -> int:
         return (self._order[-1] | 1) + 1 if self._order else 2

@@ -28,7 +28,8 @@ class Feed:
         self._engine, threads = choose_engine(self._language)
         self.listener = Listener(source, self._engine, self._language, threads)
         self._captioner: Captioner | None = None
-        self._paused = False
+        self._broken = self._paused = False
+        self._paused_at = 0
         self._language_changed = asyncio.Event()
         room.replay = self.listener.replay
         room.expected.connect(self.listener.expect)
@@ -41,7 +42,9 @@ class Feed:
                 if isinstance(event, Hearing):
                     self._room.hear(event)
                     # Built here, it loads while the recogniser's process is loading too.
-                    self._current_captioner()
+                    self._open_captioner()
+                    if event.finished or (event.paused and event.heard >= self._paused_at):
+                        self._caption(None)
                 else:
                     self._caption(event)
 
@@ -51,11 +54,10 @@ class Feed:
             self._language_changed.clear()
             language = self._room.lectern.language
             if language == self._language:
-                self._room.set_faults("language")
                 continue
+            self._caption(None)
             self._language, (self._engine, _) = language, self._choose_engine(language)
-            self._caption(Update(pause=True))
-            self._captioner = None
+            self._captioner, self._broken = None, False
             try:
                 # Nothing to do unless this language needs a model of its own.
                 await asyncio.to_thread(prepare_engine, self._engine, language)
@@ -66,21 +68,31 @@ class Feed:
 
     def _follow_room(self) -> None:
         if self._room.paused != self._paused:
-            self._paused = self._room.paused
+            self._paused, self._paused_at = self._room.paused, self._room.status.hearing.now
             (self.listener.pause if self._paused else self.listener.resume)()
         if self._room.lectern.language != self._language:
             self._language_changed.set()
 
-    def _current_captioner(self) -> Captioner:
-        if self._captioner is None:
-            self._captioner = Captioner(get_language(self._language), self._engine)
+    def _open_captioner(self) -> Captioner | None:
+        if self._captioner is None and not self._broken:
+            try:
+                self._captioner = Captioner(get_language(self._language), self._engine)
+                self._room.set_faults("captioner")
+            except Exception as error:
+                # The pages must stay up, to say so and to let the editor type.
+                log.exception("The captioner cannot start")
+                self._broken = True
+                self._room.set_faults("captioner", recogniser_fault(f"({error})"))
         return self._captioner
 
-    def _caption(self, update: Update) -> None:
-        room, captioner = self._room, self._current_captioner()
+    def _caption(self, update: Update | None) -> None:
+        """With no update, closes the sentence in progress."""
+        room, captioner = self._room, self._open_captioner()
+        if captioner is None:
+            return
         try:
             captioner.set_backlog(len(room.board.queue()))
-            phrases = captioner.take(update)
+            phrases = captioner.flush() if update is None else captioner.take(update)
         except Exception:
             # One sentence that trips the captioner must not end the lecture.
             log.exception("The captioner failed")

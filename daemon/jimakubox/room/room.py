@@ -80,6 +80,7 @@ class Room:
 
         self.address = ""
         self.demo = False
+        self.viewers = 0
         self.draft = ""
         self._hearing = Hearing()
         self.editor_names: dict[str, str] = {}
@@ -94,7 +95,8 @@ class Room:
         if not saved.keyring:
             self.save_keyring()
         if saved.entries and not (self.paused or saved.entries[-1].raw.strip() == GAP_MARK):
-            gap = Phrase(GAP_MARK, Label.VALID, saved.entries[-1].end, self.board.now)
+            mark = self.board.spacing + GAP_MARK
+            gap = Phrase(mark, Label.VALID, saved.entries[-1].end, self.board.now)
             self.publish(self.board.add(gap))
 
     @classmethod
@@ -266,6 +268,7 @@ class Room:
             language=self.lectern.language,
             method=board.method,
             paused=self.paused,
+            starts_on_speech=not (self.paused or self._ended_by_hand),
             seat=self.editor_names.get(board.seat.holder or "", board.seat.holder),
             editors=tuple(self.editor_names.get(editor, editor) for editor in board.seat.editors),
             handoffs=self._handoffs,

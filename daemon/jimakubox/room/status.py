@@ -44,6 +44,8 @@ class Status:
     language: str
     method: Method
     paused: bool
+    # With no lecture running, whether speech would start one.
+    starts_on_speech: bool
     # The name of the editor who has the seat, and of all who are connected.
     seat: str | None
     editors: tuple[str, ...]

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,24 @@ def open_database(state_dir: Path) -> sqlite3.Connection:
         ) from error
 
 
-def open_scratch_database() -> sqlite3.Connection:
-    """An empty database in memory, so that captions can go on when the real one cannot open."""
-    return _connect(":memory:")
+def open_stand_in(state_dir: Path) -> sqlite3.Connection:
+    """A database in memory, so that captions can go on when the real one cannot be used.
+
+    It gets whatever courses and pairings can still be read, so that people's codes keep working.
+    """
+    db = _connect(":memory:")
+    path = (state_dir / FILE_NAME).absolute()
+    # With no log beside it the file is whole, and can be read without creating anything.
+    whole = "" if path.with_name(f"{FILE_NAME}-wal").exists() else "&immutable=1"
+    for table in ("courses", "state"):
+        with (
+            suppress(sqlite3.Error),
+            closing(sqlite3.connect(f"{path.as_uri()}?mode=ro{whole}", uri=True)) as real,
+            db,
+        ):
+            for row in real.execute(f"SELECT * FROM {table}"):
+                db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+    return db
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

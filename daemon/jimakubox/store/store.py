@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from jimakubox.errors import UserError
-from jimakubox.store.database import open_database, open_scratch_database
+from jimakubox.store.database import open_database, open_stand_in
 
 log = logging.getLogger(__name__)
 
@@ -127,9 +127,10 @@ class Store:
             self._db = open_database(self.state_dir)
         except UserError as error:
             log.error("%s Captions go on, but nothing is saved.", error)
-            self._db = open_scratch_database()
+            self._db = open_stand_in(self.state_dir)
             self._abandoned = True
-            self.trouble = _trouble_of(error.__cause__ or error)
+            damaged = _trouble_of(error.__cause__ or error) is Trouble.DAMAGED
+            self.trouble = Trouble.DAMAGED if damaged else Trouble.UNWRITABLE
 
     def _commit(self, batch: dict[Hashable, Write]) -> bool:
         try:
@@ -154,7 +155,7 @@ class Store:
     def _abandon(self, trouble: Trouble) -> None:
         """Leave a damaged file as it is, for recovery, and carry on in memory."""
         self._db.close()
-        self._db = open_scratch_database()
+        self._db = open_stand_in(self.state_dir)
         self._abandoned, self.trouble = True, trouble
 
 

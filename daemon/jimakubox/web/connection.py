@@ -10,7 +10,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from jimakubox.access.limits import Allowance
 from jimakubox.errors import UserError
-from jimakubox.web.messages import Message, encode
+from jimakubox.web.messages import Message, encode, printable
 
 MAX_MESSAGE_BYTES = 16 * 1024
 # A page this far behind is cut off. It reconnects and starts again from a snapshot.
@@ -79,7 +79,7 @@ class Connection:
             if message.fields.get("type") != "beat":
                 receive(message)
         except UserError as error:
-            self.send(encode({"type": "refused", "error": str(error)}))
+            self.send(encode({"type": "refused", "error": printable(str(error))}))
 
     async def _refuse_flood(self) -> None:
         try:

@@ -27,6 +27,7 @@ SILENCE_SECONDS = 4
 # Named one by one, since the status also holds the pairing code.
 STATUS_SHOWN = (
     *("lecture_id", "course_id", "course_name", "keep_days", "keeps_sound", "language", "method"),
+    "starts_on_speech",
     *("paused", "seat", "editors", "handoffs", "away", "manual", "address", "room_code", "demo"),
 )
 
@@ -49,9 +50,8 @@ class Editors:
         return list(self._editors)
 
     def beat(self) -> None:
-        for connection in self._editors:
-            if self._allowed(connection):
-                connection.send(BEAT)
+        for connection in filter(self._allowed, self._editors):
+            connection.send(BEAT)
 
     async def _serve(self, request: web.Request) -> web.StreamResponse:
         if len(self._editors) >= MAX_CONNECTIONS:
@@ -116,7 +116,7 @@ class Editors:
 
     def _broadcast(self, message: object) -> None:
         encoded = encode(message)
-        for connection in self._editors:
+        for connection in filter(self._allowed, self._editors):
             connection.send(encoded)
 
     def _show(self, changed: list[Entry]) -> None:

@@ -42,13 +42,13 @@ def add_media(room: Room, site: Site) -> None:
             sound = room.replay(start, end) if 0 <= start < end else None
         if sound is None or not sound.any():
             return refuse(404, "That sound is no longer in memory.")
-        return web.Response(body=_wav(sound), content_type="audio/wav")
+        return web.Response(body=wav_of(sound), content_type="audio/wav")
 
     site.route("GET", "/api/qr/{code}", Role.EDITOR, qr_code)
     site.route("GET", "/api/replay", Role.EDITOR, replay)
 
 
-def _wav(sound: Samples) -> bytes:
+def wav_of(sound: Samples) -> bytes:
     # Raised to near full scale: the editor listens through an earphone in a noisy room.
     gain = 0.9 * 32767 / max(float(np.abs(sound).max()), 0.01)
     out = io.BytesIO()

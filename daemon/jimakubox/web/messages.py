@@ -35,7 +35,7 @@ class Message:
             raise _bad(name, "text")
         if len(value) > longest:
             raise UserError(f'"{name}" is longer than {longest} characters. Send it in parts.')
-        return unicodedata.normalize("NFC", "".join(map(_printable, value)))
+        return printable(value)
 
     def choice(self, name: str, choices: Iterable[Choice]) -> Choice:
         for choice in (choices := list(choices)):
@@ -76,6 +76,10 @@ def whole_number(text: str | None, name: str) -> int:
     if text is None or not (text.isascii() and text.isdigit() and len(text) < 16):
         raise _bad(name, "a whole number")
     return int(text)
+
+
+def printable(text: str) -> str:
+    return "".join(map(_printable, text))
 
 
 def encode(message: object) -> str:

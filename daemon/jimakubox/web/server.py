@@ -6,6 +6,7 @@ import socket
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from aiohttp import web
@@ -23,6 +24,8 @@ from jimakubox.web.site import Site
 from jimakubox.web.viewers import Viewers
 
 PAGES = Path(__file__).with_name("pages")
+# Below the usual limit of 1,024 open files.
+MAX_CONNECTIONS = 750
 
 log = logging.getLogger(__name__)
 # Anyone on the network can send nonsense, and must not be able to fill the journal with it.
@@ -63,12 +66,27 @@ class Server:
         port = listener.getsockname()[1]
         self._find_address(port)
         beats = asyncio.create_task(self._beat_for_ever(port))
+        door = await asyncio.get_running_loop().create_server(
+            partial(self._admit, runner), sock=listener, ssl=tls
+        )
         try:
-            await web.SockSite(runner, listener, ssl_context=tls).start()
             yield
         finally:
             beats.cancel()
+            door.close()
             await runner.cleanup()
+
+    def _admit(self, runner: web.AppRunner) -> asyncio.Protocol:
+        """Idle connections must not use up the descriptors that the recogniser's restart needs."""
+        assert runner.server is not None
+        if len(connections := runner.server.connections) >= MAX_CONNECTIONS:
+            pages = self.viewers.connections() + self.editors.connections()
+            in_use = {page.request.transport for page in pages}
+            others = (other.transport for other in connections if other.transport not in in_use)
+            oldest = next((t for t in others if t is not None and not t.is_closing()), None)
+            if oldest is not None:
+                oldest.abort()
+        return runner.server()
 
     async def _beat_for_ever(self, port: int) -> None:
         while True:

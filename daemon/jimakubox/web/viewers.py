@@ -50,7 +50,7 @@ class Viewers:
 
     async def _serve(self, request: web.Request) -> web.StreamResponse:
         shape = _shape(request)
-        if len(self.connections()) >= MAX_VIEWERS:
+        if self._room.viewers >= MAX_VIEWERS:
             return refuse(503, f"The box serves {MAX_VIEWERS} viewers at most. Close another.")
         if not self._may_page(request):
             return refuse(429, "Too many connections. Wait a moment.")
@@ -71,12 +71,14 @@ class Viewers:
         if self._site.guard.caller(request).role < Role.VIEWER:
             viewer.close()
         layout.viewers.add(viewer)
+        self._room.viewers += 1
         viewer.send(encode(self._state))
         viewer.send(encode(layout.snapshot(self._room.status.lecture_id)))
         try:
             return await viewer.serve(receive)
         finally:
             layout.viewers.discard(viewer)
+            self._room.viewers -= 1
 
     def _may_page(self, request: web.Request) -> bool:
         return self._pages.spend(request.remote or "", time.monotonic())

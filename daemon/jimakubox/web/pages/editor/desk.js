@@ -130,7 +130,7 @@ export class Desk {
     }
     if (seen && inserting) this.post({ type: "insert", text, after: seen.at(-1)[0], typed: true });
     else if (seen) this.post({ type: "replace", text, seen, typed: true });
-    else if (!this.interceptors.some((intercept) => intercept(text))) this.post({ type: "insert", text, typed: true });
+    else if (inserting || !this.interceptors.some((intercept) => intercept(text))) this.post({ type: "insert", text, typed: true });
     this.#fill("");
     this.#finish();
   }

@@ -13,6 +13,8 @@ const HELP = [
   ["↓", t("聞く", "Listen")],
   ["Shift+Enter", t("後に挿入", "Insert after")],
   ["Ctrl+Enter", t("確認待ちをすべて通す", "Pass all that is waiting")],
+  ["Alt+Enter", t("音の似た語に入力を当てる", "Put the typed word on the phrase that sounds like it")],
+  ["Alt+T", t("用語を登録", "Add a term")],
   ["Ctrl+Z", t("元に戻す", "Undo")],
   ["Esc", t("選択解除", "Deselect")],
   ["Alt+6–9", t("笑い・動画・聞き取れず・質問", "Laughter, video, inaudible, question")],
@@ -51,7 +53,7 @@ export function setUpKeys(desk) {
   };
 
   document.addEventListener("keydown", (event) => {
-    if (belongsToIme(event) || byId("app").hidden || byId("setup").open) return;
+    if (event.defaultPrevented || belongsToIme(event) || byId("app").hidden || byId("setup").open) return;
     if (event.target !== desk.field && event.target.matches("input, select, textarea")) return;
     if (event.key === "Enter" && event.target.matches("button, a")) return;
     const chord = chordOf(event);

@@ -30,6 +30,8 @@ export function showStatus(status, before, you) {
   byId("pause").setAttribute("aria-pressed", status.paused);
   byId("manual").setAttribute("aria-pressed", status.manual);
   byId("idle").hidden = running;
+  const starts = t("話が始まると、講義は自動で始まります。", "The lecture starts by itself when someone speaks.");
+  setText(byId("idle-text"), status.starts_on_speech ? starts : t("いまは字幕を出していません。", "Nothing is being captioned."));
   byId("reading").lang = byId("text").lang = status.language;
   if (before.handoffs !== undefined && status.holder !== before.holder) {
     nudgeAt = SHIFT_SECONDS;
@@ -54,7 +56,7 @@ export function showBanners({ status, vitals, up, desk, send, missed }) {
     add(false, say(problem), say(remedy), ...(byHand ? [[t("手入力", "Type all"), () => send({ type: "manual", on: true })]] : []));
   }
   if (["starting", "played"].includes(status.notice?.code)) add(true, say(status.notice.text), "");
-  if (missed) add(false, t("学生が「今のをもう一度」を押しました", "A student missed that"), t("点線で囲んだあたりです。", "It is about where the dashed outline is."));
+  if (missed) add(false, t("学生が「今のがわからない」を押しました", "A student missed that"), t("点線で囲んだあたりです。", "It is about where the dashed outline is."));
   if (mine && status.away) {
     add(true, t("操作がないため、確認せずに表示しています", "You seem to be away, so nothing is held"), "", [t("戻りました", "I am here"), () => send({ type: "touch" })]);
   }

@@ -89,6 +89,7 @@ export class Transcript {
     const marks = Object.keys(this.#marks).filter((name) => this.#marks[name].includes(entry.id));
     const flags = FLAGS.filter((flag) => entry[flag]);
     span.className = ["phrase", entry.kind, entry.queued_for ? "queued" : "", ...flags, ...marks].join(" ");
+    span.classList.toggle("punctuation", /^\p{P}+$/u.test(entry.text) && entry.kind === "speech");
     span.textContent = entry.text;
     span.hidden = !isListed(entry);
   }

@@ -41,9 +41,9 @@ export class Captions {
     return !this.#lines.firstChild;
   }
 
-  /** True until the text reaches the foot of the screen. */
+  /** True while there is room for a notice below the text. */
   get short() {
-    return this.#lines.offsetHeight < this.#scroller.clientHeight / 2;
+    return this.#lines.offsetHeight < this.#scroller.clientHeight * 0.8;
   }
 
   get lastEntry() {

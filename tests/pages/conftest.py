@@ -1,0 +1,9 @@
+import pytest_asyncio
+
+from tests.rooms import open_hall
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def hall(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        yield hall
