@@ -70,6 +70,27 @@ class WebSettings:
 
 
 @dataclass(frozen=True)
+class IptalkSettings:
+    # IPv4 addresses of computers that run IPtalk. Empty sends nothing.
+    addresses: tuple[str, ...] = ()
+    channel: Annotated[int, 1, 12] = 1
+
+
+@dataclass(frozen=True)
+class ZoomSettings:
+    # A secret. Empty sends nothing, unless an editor gives a meeting's URL on the page.
+    caption_url: str = field(default="", repr=False)
+    # Zoom's own page gives this tag for Japanese, where one would expect "ja-JP".
+    japanese_tag: str = "jp-JP"
+
+
+@dataclass(frozen=True)
+class MetricsSettings:
+    # A secret of 20 characters or more. Empty turns /metrics off.
+    token: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
 class Settings:
     """A key is a field with a default: bool, str, Literal, tuple[str, ...] or a ranged number."""
 
@@ -83,6 +104,9 @@ class Settings:
     button: ButtonSettings = ButtonSettings()
     oled: OledSettings = OledSettings()
     web: WebSettings = WebSettings()
+    iptalk: IptalkSettings = IptalkSettings()
+    zoom: ZoomSettings = ZoomSettings()
+    metrics: MetricsSettings = MetricsSettings()
     # What was wrong with the file: one line each, with its remedy.
     problems: tuple[str, ...] = field(default=(), metadata={"key": False})
 

@@ -32,6 +32,7 @@ async def reads(hall, text):
 
 async def test_one_tap_settles_each_phrase_and_anything_can_be_changed(devices, hall):
     page = await seated(devices, hall, TABLET_UPRIGHT)
+    hall.room.start_lecture()
     hall.say("あの", label=Label.INVALID)
     hall.doubt("行列の")
     hall.doubt("子有地を", "固有地を", "固有値を")

@@ -80,7 +80,8 @@ async def test_a_restart_resumes_the_lecture_whatever_the_clock_says(tmp_path, m
         hall.say(" The")
         hall.wait(600)
         hall.room.edit("aki", Replace({hall.doubt(" I can value").id: 0}, "eigenvalue"))
-    monkeypatch.setattr(time, "time", lambda now=time.time(): now + jump)
+    later = time.time() + jump
+    monkeypatch.setattr(time, "time", lambda: later)
     async with open_hall(tmp_path) as hall:
         hall.say(" is two")
         status, entries = hall.room.status, await hall.room.store.call(load_entries, 1)
@@ -93,7 +94,8 @@ async def test_a_restart_resumes_the_lecture_whatever_the_clock_says(tmp_path, m
 async def test_yesterdays_lecture_is_ended_not_resumed(tmp_path, monkeypatch):
     async with open_hall(tmp_path) as hall:
         hall.say("昨日の話")
-    monkeypatch.setattr(time, "time", lambda now=time.time(): now + 86400)
+    later = time.time() + 86400
+    monkeypatch.setattr(time, "time", lambda: later)
     async with open_hall(tmp_path) as hall:
         assert hall.text() == ""
         assert [lecture.ended for lecture in await hall.room.store.call(list_lectures)] == [True]

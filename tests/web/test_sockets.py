@@ -96,7 +96,8 @@ async def test_a_stalled_viewer_is_cut_off_and_the_others_get_everything(hall):
         stalled.sendall(
             "GET /ws/viewer HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\n"
             "Connection: upgrade\r\nSec-WebSocket-Version: 13\r\n"
-            f"Sec-WebSocket-Key: {'A' * 22}==\r\nCookie: {cookie.key}={cookie.value}\r\n\r\n".encode()
+            f"Sec-WebSocket-Key: {'A' * 22}==\r\n"
+            f"Cookie: {cookie.key}={cookie.value}\r\n\r\n".encode()
         )
         viewer, _ = await join(hall, Role.VIEWER)
         await until(lambda: hall.room.viewers == 2)

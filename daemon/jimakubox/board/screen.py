@@ -12,6 +12,7 @@ from itertools import accumulate
 
 from jimakubox.board.display import Piece, Style, piece_of
 from jimakubox.board.entry import Entry, Method
+from jimakubox.board.turnstile import Turnstile
 from jimakubox.board.wrapping import NO_END, NO_START, SENTENCE_END, cells, row_ends
 from jimakubox.speech import to_samples
 
@@ -77,14 +78,13 @@ class Screen:
         self._firsts: list[int] = []
         self._pieces: dict[int, dict[int, Piece]] = {}
         self._lines: dict[int, Line] = {}
-        self._last_placed = 0
-        self._waiting: dict[int, Entry] = {}
+        self._turnstile = Turnstile(wait_for_editor=method is Method.EDITED)
         self._corrections: deque[Correction] = deque(maxlen=8)
         self.apply(entries, now=0)
 
     @property
     def backlog(self) -> int:
-        return sum(not entry.dropped for entry in self._waiting.values())
+        return self._turnstile.backlog
 
     def lines(self) -> list[Line]:
         return [self._lines[first] for first in self._firsts]
@@ -101,16 +101,9 @@ class Screen:
     def apply(self, changed: Iterable[Entry], now: int) -> Redraw:
         """Take the entries that the board changed."""
         touched: set[int] = set()
-        corrections: list[Correction] = []
-        for entry in changed:
-            if entry.id > self._last_placed:
-                self._waiting[entry.id] = entry
-            elif (correction := self._revise(entry, now, touched)) is not None:
-                corrections.append(correction)
-        for entry_id in sorted(self._waiting):
-            if self.method is Method.EDITED and self._waiting[entry_id].queued_for is not None:
-                break
-            touched.add(self._place(self._waiting.pop(entry_id)))
+        revised, admitted = self._turnstile.admit(changed)
+        corrections = [c for entry in revised if (c := self._revise(entry, now, touched))]
+        touched.update(map(self._place, admitted))
         for first in touched:
             self._lines[first] = Line(first, self._rows(first))
         redrawn = tuple(self._lines[first] for first in sorted(touched))
@@ -125,7 +118,6 @@ class Screen:
             self._firsts.append(entry.id)
             self._pieces[entry.id] = {}
         self._pieces[self._firsts[-1]][entry.id] = piece_of(entry, self.method)
-        self._last_placed = entry.id
         return self._firsts[-1]
 
     def _belongs_on_last_line(self, entry: Entry) -> bool:

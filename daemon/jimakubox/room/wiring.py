@@ -20,6 +20,7 @@ from pathlib import Path
 
 from jimakubox.box import devices
 from jimakubox.errors import UserError
+from jimakubox.outputs import iptalk, metrics, zoom
 from jimakubox.pipeline.hearing import Source
 from jimakubox.room import housekeeping
 from jimakubox.room.clock import StreamClock
@@ -33,7 +34,7 @@ from jimakubox.web.server import Server
 
 Attachment = Callable[[Daemon], Awaitable[None]]
 
-ATTACHMENTS: list[Attachment] = [devices.attach]
+ATTACHMENTS: list[Attachment] = [iptalk.attach, zoom.attach, metrics.attach, devices.attach]
 
 
 @dataclass(frozen=True)

@@ -173,7 +173,7 @@ class Editors:
             "now": self._now(),
             "level": round(float(status.hearing.level), 2),
             "delay": status.delay_seconds,
-            "shift": round(to_seconds(board.now - board.seated_at)),
+            "shift": round(to_seconds(self._room.lectern.now() - board.seated_at)),
         }
 
 

@@ -162,6 +162,7 @@ await attachModules("editor", {
   flash,
   onEnter,
   slot: byId("slot"),
+  setup: byId("extras"),
   field: desk.field,
   intercept: (interceptor) => desk.interceptors.push(interceptor),
   replace: (seen, text) => desk.post({ type: "replace", seen, text, typed: true }),

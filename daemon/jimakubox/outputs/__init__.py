@@ -1,0 +1,1 @@
+"""Existing tools that the room can feed. Each is off until it is configured."""

@@ -1,0 +1,48 @@
+"""Sends settled text to computers that run IPtalk."""
+
+import ipaddress
+import socket
+
+from jimakubox.outputs.iptalk_format import PORTS_PER_CHANNEL, datagrams
+from jimakubox.outputs.settled import Revision, follow_settled_text
+from jimakubox.room.daemon import Daemon
+from jimakubox.room.faults import settings_fault
+from jimakubox.room.status import Fault, Wording
+
+UNREACHABLE = Fault(
+    "iptalk",
+    Wording("IPtalk に送れません", "Cannot send to IPtalk"),
+    Wording(
+        "ネットワークと、設定の [iptalk] addresses を確かめてください。",
+        "Check the network, and [iptalk] addresses in the settings.",
+    ),
+)
+
+
+async def attach(daemon: Daemon) -> None:
+    room, settings = daemon.room, daemon.room.settings.iptalk
+    if not settings.addresses:
+        return
+    try:
+        # A name would have to be looked up, which can block.
+        addresses = [str(ipaddress.IPv4Address(address)) for address in settings.addresses]
+    except ValueError:
+        remedy = 'Give [iptalk] addresses as numbers, such as ["192.168.0.12"].'
+        room.set_faults("iptalk", settings_fault(remedy))
+        return
+    sender = daemon.exits.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
+    sender.setblocking(False)
+    sender.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
+    shift = PORTS_PER_CHANNEL * (settings.channel - 1)
+
+    def send(item: str | Revision) -> None:
+        failed = False
+        for port, payload in datagrams(item, room.lectern.language):
+            for address in addresses:
+                try:
+                    sender.sendto(payload, (address, port + shift))
+                except OSError:
+                    failed = True
+        room.set_faults("iptalk", *[UNREACHABLE] * failed)
+
+    follow_settled_text(room, send)
