@@ -40,6 +40,8 @@ class Word(NamedTuple):
     is_known: bool = True
     # Could be part of a technical term or a name.
     is_nominal: bool = False
+    # The dictionary lists it as a sound of hesitation. Whether it is one here is for the triage.
+    hesitates: bool = False
 
     @property
     def end(self) -> int:
@@ -52,6 +54,8 @@ class Language(Protocol):
     space: str
     # Lemmas too common to anchor an alignment or a search.
     stop_words: frozenset[str]
+    # Runs of dependent words that can open a sentence, and so are a phrase by themselves.
+    connectives: frozenset[str]
 
     def words(self, text: str) -> list[Word]: ...
 
@@ -74,6 +78,12 @@ class Language(Protocol):
 
     def opens_phrase(self, before: Sequence[Word], word: Word) -> bool:
         """The rule of thumb for where a phrase begins, on which the trained chunker improves."""
+
+    def may_be_meant(self, words: Sequence[Word]) -> bool:
+        """Whether the first word, though it could be a filler, may mean something before the rest.
+
+        あの in あの建物 does.
+        """
 
     def completes_phrase(self, word: Word) -> bool:
         """Whether a phrase that ends in this word can be read as it stands."""

@@ -57,6 +57,7 @@ class English:
     code = "en"
     space = " "
     stop_words = frozenset(_CLASS_OF) - _NEGATIONS
+    connectives: frozenset[str] = frozenset()
 
     def __init__(self) -> None:
         self._lexicon = Lexicon(self.code)
@@ -88,6 +89,7 @@ class English:
             reading=said,
             is_content=closed_class is None,
             is_number=is_number,
+            hesitates=closed_class == "filler",
             is_nominal=closed_class is None and not is_number,
             negates=said in _NEGATIONS or said.endswith("n't"),
             is_known=is_number or all(map(self._lexicon.frequency, said.split())),
@@ -127,7 +129,7 @@ class English:
     ) -> dict[str, float]:
         """Swaps each word, and each pair of words run together, for another with its sound."""
         words = [word for word in self.words(text) if word.reading]
-        singles = [(word, word) for word in words if word.is_content]
+        singles = [(word, word) for word in words]
         found = []
         for first, last in [*singles, *pairwise(words)]:
             old = text[first.start : last.end].strip()
@@ -155,6 +157,11 @@ class English:
             return False
         return last.is_content or (word.pos == "conjunction" and last.pos != "conjunction")
 
+    def may_be_meant(self, words: Sequence[Word]) -> bool:
+        # A comma is all that tells "you know the rule" from "you know, the rule".
+        is_set_off = any(not word.reading or word.hesitates for word in words[1:3])
+        return not words[0].hesitates and not is_set_off
+
     def completes_phrase(self, word: Word) -> bool:
         return word.is_content or word.pos == "mark"
 
@@ -173,14 +180,13 @@ class English:
         )
 
     def tidy(self, text: str, before: str) -> str:
-        text = re.sub(r"\bi\b(?!\.e)", "I", text)
         last = before.split()[-1].lower() if before.strip() else "."
         begins_sentence = last[-1] in SENTENCE_MARKS and not last.endswith(
             ("..", ".g.", ".e.", "vs.")
         )
         if begins_sentence and text.islower() and (not before or text[0].isspace()):
-            return re.sub(r"\w", lambda letter: letter[0].upper(), text, count=1)
-        return text
+            text = re.sub(r"\w", lambda letter: letter[0].upper(), text, count=1)
+        return re.sub(r"\bi\b(?!\.e)", "I", text)
 
 
 def _near_sounds(sounds: list[str]) -> Iterator[list[str]]:

@@ -29,6 +29,10 @@ _STOP_WORDS = """
     の に は を が と で も へ や か ね よ て ば から まで より だ です ます た れる られる
     為る 有る 居る 成る 言う 事 物 此れ 其れ 彼れ 此の 其の 彼の 様 為 あの えー えーと まあ
 """
+_CONNECTIVES = """
+    で でも では じゃ じゃあ だから ですから だが ですが が けど けれど けれども だけど ですけど
+    なので ですので なのに だって なら ならば だったら でしたら だと
+"""
 _PARTICLE_SOUNDS = {"ハ": "ワ", "ヘ": "エ"}
 _CHARACTER = re.compile(".[\u0300-\u036f\u3099\u309aﾞﾟ]*", re.DOTALL)
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff\ufeff]")
@@ -60,6 +64,7 @@ class Japanese:
     code = "ja"
     space = ""
     stop_words = frozenset(_STOP_WORDS.split())
+    connectives = frozenset(_CONNECTIVES.split())
 
     def __init__(self) -> None:
         self._analyser = Analyser(Path(unidic_lite.DICDIR), _FORMAT, _UNKNOWN_FORMAT)
@@ -143,6 +148,7 @@ class Japanese:
             is_content=role not in (Role.DEPENDENT, Role.PUNCTUATION) and "フィラー" not in pos,
             is_number=pos.startswith("名詞-数詞"),
             negates=lemma in _NEGATIONS,
+            hesitates="フィラー" in pos,
             is_known=is_known or role is Role.PUNCTUATION,
             is_nominal=role is not Role.PUNCTUATION and pos.startswith(_NOMINAL),
         )
@@ -238,6 +244,12 @@ class Japanese:
         joins_noun = word.pos.startswith(("名詞", "記号")) or word.lemma in ("為る", "出来る")
         return not (after_noun and joins_noun)
 
+    def may_be_meant(self, words: Sequence[Word]) -> bool:
+        word, following = words[0], words[1].pos if words[1:] else ""
+        if word.plain in ("あの", "その", "この"):
+            return following.startswith((*_NOMINAL, "形容詞", "動詞"))
+        return word.plain in ("こう", "ああ", "そう") and following.startswith("動詞")
+
     def completes_phrase(self, word: Word) -> bool:
         if word.role is Role.PUNCTUATION:
             return word.plain in "、。?!」』)"
@@ -281,7 +293,8 @@ def _keep_cheapest(costs: dict[str, float], more: Mapping[str, float]) -> None:
 
 def _numeral(digits: str) -> Word:
     lemma, reading = numbers.in_kanji(digits), numbers.in_kana(digits)
-    return Word(digits, 0, digits, Role.INDEPENDENT, "名詞-数詞", "", lemma, reading, True, True)
+    word = Word(digits, 0, digits, Role.INDEPENDENT, "名詞-数詞", "", lemma, reading)
+    return word._replace(is_content=True, is_number=True, is_nominal=True)
 
 
 def _is_helper(before: Sequence[Word], word: Word) -> bool:
@@ -293,5 +306,6 @@ def _is_helper(before: Sequence[Word], word: Word) -> bool:
         last = before[-2]
     if last.pos == "助詞-接続助詞":
         return last.plain in ("て", "で")
-    after_copula = last.plain in ("で", "じゃ") or (last.form, last.plain[-1]) == ("連用形", "く")
-    return after_copula and word.lemma in ("有る", "無い", "御座る")
+    is_adverbial = last.form == "連用形" and last.plain.endswith("く")
+    is_predicate = is_adverbial or last.plain in ("で", "じゃ")
+    return is_predicate and word.lemma in ("有る", "無い", "御座る")

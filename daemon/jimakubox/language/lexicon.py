@@ -21,7 +21,11 @@ def file_name(code: str) -> str:
 
 
 def write_lexicon(rows: Iterable[tuple[Table, str, str]], path: Path) -> None:
-    marisa_trie.Trie(f"{table}{key}\t{value}" for table, key, value in rows).save(str(path))
+    trie = marisa_trie.Trie([f"{table}{key}\t{value}" for table, key, value in rows])
+    # The old file may be mapped, here or in a running box, so it is replaced and not rewritten.
+    unfinished = path.with_suffix(".part")
+    unfinished.write_bytes(trie.tobytes())
+    unfinished.replace(path)
 
 
 class Lexicon:

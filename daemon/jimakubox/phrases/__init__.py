@@ -1,0 +1,1 @@
+"""Cuts recognised text into bunsetsu, or short English phrases, as it arrives."""
