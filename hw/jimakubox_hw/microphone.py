@@ -15,6 +15,8 @@ from typing import Any
 import pyaudio
 
 BLOCK_S = 0.05
+# Past this the callback waits, the device overflows, and the next block says so.
+BLOCKS_QUEUED = 200
 # `hw:` devices do not resample, and nearly every USB receiver runs at the first of these.
 RATES = (48_000, 44_100, 16_000)
 # ALSA's plug-ins claim 32 or 128 channels; a real receiver has at most a few.
@@ -43,7 +45,7 @@ class Microphone:
     name: str
     rate: int
     channels: int
-    _blocks: "queue.SimpleQueue[Block]"
+    _blocks: "queue.Queue[Block]"
 
     def read(self) -> Block:
         """Waits for ever if the device goes, since ALSA often reports nothing."""
@@ -79,7 +81,7 @@ def open_microphone(wanted: str = "") -> Iterator[Microphone]:
 
 
 def _open(audio: pyaudio.PyAudio, device: DeviceInfo) -> Microphone:
-    blocks: queue.SimpleQueue[Block] = queue.SimpleQueue()
+    blocks: queue.Queue[Block] = queue.Queue(BLOCKS_QUEUED)
 
     def deliver(pcm: bytes, _frames: int, _times: object, flags: int) -> tuple[None, int]:
         overflowed = bool(flags & pyaudio.paInputOverflow)

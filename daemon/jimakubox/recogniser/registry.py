@@ -1,6 +1,7 @@
 """The engines by name. An engine's libraries load only when it is asked for."""
 
 import importlib
+from pathlib import Path
 from types import ModuleType
 
 from jimakubox.errors import UserError
@@ -9,17 +10,21 @@ from jimakubox_models.errors import ModelError
 
 DEFAULT_ENGINE = "whisper-small"
 
-# Each module has `prepare(name, lang)` and `open_engine(name, lang, threads)`.
+# Each module has `prepare(name, lang, source)` and `open_engine(name, lang, threads)`.
 ENGINES = {
     "whisper-small": "jimakubox.recogniser.whisper.engine",
     "whisper-base": "jimakubox.recogniser.whisper.engine",
+    "vosk": "jimakubox.recogniser.vosk",
+    "reazonspeech": "jimakubox.recogniser.reazon",
 }
+# These also take a model of the owner's own, as "vosk:FOLDER".
+TAKE_A_FOLDER = ("vosk", "reazonspeech")
 
 
-def prepare_engine(name: str, lang: str) -> None:
+def prepare_engine(name: str, lang: str, source: Path | None = None) -> None:
     """Download and convert whatever is missing. Once that is done, the network is not touched."""
     try:
-        _module(name).prepare(name, lang)
+        _module(name).prepare(name, lang, source)
     except ModelError as error:
         raise UserError(str(error)) from error
 
@@ -33,6 +38,8 @@ def open_engine(name: str, lang: str, threads: int = 1) -> Engine:
 
 
 def _module(name: str) -> ModuleType:
+    if (family := name.partition(":")[0]) in TAKE_A_FOLDER:
+        name = family
     if name not in ENGINES:
         raise UserError(f"There is no engine '{name}'. Choose one of {', '.join(ENGINES)}.")
     return importlib.import_module(ENGINES[name])
