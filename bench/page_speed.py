@@ -16,6 +16,8 @@ from tests.browser import PHONE, Devices, launch_chromium
 from tests.rooms import open_hall
 
 FIVE_MINUTES = THREE_HOURS // 36
+# Spells of five minutes' text before each measurement.
+STAGES = {"After 5 minutes": 1, "After 30 minutes": 5, "After three hours": 30}
 PHRASES_TIMED, TAPS = 60, 40
 
 NOTE_TAPS = """() => {
@@ -86,7 +88,7 @@ async def main():
                 "| | Editor: CPU a phrase, size | Viewer: the same | Tap to viewer, median / 95th |"
             )
             print("|---|---|---|---|")
-            for name, spells in (("After 5 minutes", 1), ("After three hours", 35)):
+            for name, spells in STAGES.items():
                 for _ in range(spells):
                     fill(hall, FIVE_MINUTES)
                     await catch_up(hall, pages)

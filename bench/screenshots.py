@@ -10,7 +10,9 @@ from playwright.async_api import async_playwright
 from jimakubox.access.keyring import Role
 from jimakubox.board.edits import Insert, Replace
 from jimakubox.board.entry import Kind
+from jimakubox.box.devices import attach as devices_attach
 from jimakubox.pipeline.hearing import MicrophoneState
+from jimakubox.room.wiring import ATTACHMENTS
 from jimakubox.speech import Label
 from jimakubox.store.courses import create_course
 from tests.browser import LAPTOP, PHONE, TABLET, TABLET_UPRIGHT, Devices, launch_chromium
@@ -25,6 +27,8 @@ SCRIPT = """
 考え方は 簡単です。 去年の 試験では 半分の 人が 間違えました。 ［笑い］ まず ?2行2列の 行列で
 試して みましょう。 ~えー 行列式が ゼロに なる 値を 求めれば いいのです。
 """
+
+ATTACHED = [attach for attach in ATTACHMENTS if attach is not devices_attach]
 
 
 def lecture(hall):
@@ -43,7 +47,7 @@ def lecture(hall):
 
 async def main(folder):
     with tempfile.TemporaryDirectory() as state:
-        async with async_playwright() as playwright, open_hall(Path(state)) as hall:
+        async with async_playwright() as playwright, open_hall(Path(state), ATTACHED) as hall:
             devices, room = Devices(await launch_chromium(playwright)), hall.room
 
             async def shoot(page, name):
@@ -60,17 +64,20 @@ async def main(folder):
             await editor.locator("#flash").evaluate("flash => flash.hidden = true")
             hall.say("これで", "行列の")
             hall.doubt("体格化が", "対角化が", "対角化は", "退化が")
+            hall.wait(0.4)
             hall.say("できます。")
-            hall.wait(1.6)
+            hall.wait(0.8)
             await shoot(editor, "editor")
             await shoot(viewer, "viewer")
+            tablet = await devices.open(hall, Role.VIEWER, TABLET)
+            await shoot(tablet, "viewer-tablet")
             await viewer.click("#open-settings")
             await viewer.check("[name=furigana]")
             await shoot(viewer, "viewer-settings")
             await viewer.keyboard.press("Escape")
             hall.wait(0.1, microphone=MicrophoneState.NO_SIGNAL)
             await shoot(viewer, "viewer-fault")
-            for name, size in {"upright": TABLET_UPRIGHT, "phone": PHONE}.items():
+            for name, size in {"upright": TABLET_UPRIGHT, "phone": PHONE, "laptop": LAPTOP}.items():
                 await editor.set_viewport_size(size["viewport"])
                 await shoot(editor, f"editor-{name}")
             await editor.set_viewport_size(TABLET["viewport"])

@@ -7,6 +7,7 @@ from jimakubox.board.edits import Replace
 from jimakubox.board.entry import Method
 from jimakubox.errors import UserError
 from jimakubox.pipeline.hearing import MicrophoneState, RecogniserState
+from jimakubox.room import saved
 from jimakubox.settings import PrompterSettings, Settings
 from jimakubox.speech import GAP_MARK, Label, Phrase, to_samples
 from jimakubox.store.courses import create_course
@@ -99,6 +100,23 @@ async def test_yesterdays_lecture_is_ended_not_resumed(tmp_path, monkeypatch):
     async with open_hall(tmp_path) as hall:
         assert hall.text() == ""
         assert [lecture.ended for lecture in await hall.room.store.call(list_lectures)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("microphone", "rebooted", "resumed"),
+    [("no_signal", True, False), ("no_signal", False, True), ("ok", True, True)],
+)
+async def test_a_box_that_was_packed_up_starts_a_new_lecture(
+    tmp_path, monkeypatch, microphone, rebooted, resumed
+):
+    async with open_hall(tmp_path) as hall:
+        hall.say("今日はここまで。")
+        hall.wait(60, microphone=MicrophoneState(microphone))
+    if rebooted:
+        (tmp_path / "boot_id").write_text("another")
+        monkeypatch.setattr(saved, "BOOT_ID", tmp_path / "boot_id")
+    async with open_hall(tmp_path) as hall:
+        assert bool(hall.text()) == resumed
 
 
 async def test_a_course_that_keeps_nothing_loses_its_transcript_at_the_end(hall):

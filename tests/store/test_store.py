@@ -134,9 +134,10 @@ async def test_what_a_full_disk_refused_is_saved_when_there_is_room(tmp_path):
         assert (len(saved), saved[-1].text, store.trouble) == (199, "later", None)
 
 
-async def test_a_write_to_a_deleted_lecture_does_not_block_the_rest(tmp_path):
+async def test_a_write_that_can_never_work_does_not_block_the_rest(tmp_path):
     async with Store(tmp_path) as store:
         store.write("orphan", partial(save_entry, lecture_id=9, entry=Entry(2, "a", "a", 0, 1)))
+        store.write("huge", partial(save_entry, lecture_id=1, entry=Entry(2**70, "a", "a", 0, 1)))
         store.write("course", partial(create_course, name="物理", language="ja", keep_days=1))
         assert await store.flush()
         assert len(await store.call(list_courses)) == 1

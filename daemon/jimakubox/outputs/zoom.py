@@ -32,7 +32,7 @@ FAILING = Fault(
     "zoom",
     Wording("Zoom に字幕を送れません", "Zoom is not taking captions"),
     Wording(
-        "ミーティングが始まっているか、字幕の URL がこの回のものか、ネットワークを確かめてください。",
+        "ミーティングの開始、字幕の URL、ネットワークを確かめてください。",
         "Check that the meeting has started, that the caption URL is its own, and the network.",
     ),
 )

@@ -25,14 +25,16 @@ class Feed:
     def __init__(self, room: Room, source: Source, choose_engine: ChooseEngine) -> None:
         self._room, self._choose_engine = room, choose_engine
         self._language = room.lectern.language
-        self._engine, threads = choose_engine(self._language)
-        self.listener = Listener(source, self._engine, self._language, threads)
+        room.engine, threads = choose_engine(self._language)
+        self.listener = Listener(source, room.engine, self._language, threads)
         self._captioner: Captioner | None = None
         self._broken = self._paused = False
         self._paused_at = 0
         self._language_changed = asyncio.Event()
         room.replay = self.listener.replay
         room.expected.connect(self.listener.expect)
+        room.lectern.ended.connect(lambda _: self._start_afresh())
+        room.retrained.connect(lambda _: room.lectern.lecture or self._start_afresh())
         room.status_changed.connect(lambda _: self._follow_room())
         self._follow_room()
 
@@ -56,15 +58,18 @@ class Feed:
             if language == self._language:
                 continue
             self._caption(None)
-            self._language, (self._engine, _) = language, self._choose_engine(language)
-            self._captioner, self._broken = None, False
+            self._language, self._room.engine = language, self._choose_engine(language)[0]
+            self._start_afresh()
             try:
                 # Nothing to do unless this language needs a model of its own.
-                await asyncio.to_thread(prepare_engine, self._engine, language)
+                await asyncio.to_thread(prepare_engine, self._room.engine, language)
                 self._room.set_faults("language")
             except UserError as error:
                 self._room.set_faults("language", recogniser_fault(str(error)))
-            self.listener.set_language(language, self._engine)
+            self.listener.set_language(language, self._room.engine)
+
+    def _start_afresh(self) -> None:
+        self._captioner, self._broken = None, False
 
     def _follow_room(self) -> None:
         if self._room.paused != self._paused:
@@ -76,7 +81,12 @@ class Feed:
     def _open_captioner(self) -> Captioner | None:
         if self._captioner is None and not self._broken:
             try:
-                self._captioner = Captioner(get_language(self._language), self._engine)
+                self._captioner = Captioner(
+                    get_language(self._language),
+                    self._room.engine,
+                    models=self._room.store.state_dir / "triage",
+                    respell=lambda words, draft: self._room.respell(words, draft),
+                )
                 self._room.set_faults("captioner")
             except Exception as error:
                 # The pages must stay up, to say so and to let the editor type.

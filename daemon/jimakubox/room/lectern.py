@@ -9,7 +9,7 @@ from jimakubox.board.entry import Entry
 from jimakubox.errors import UserError
 from jimakubox.language import get_language
 from jimakubox.room.clock import StreamClock
-from jimakubox.room.saved import Saved, end_lectures
+from jimakubox.room.saved import Saved, boot_id, end_lectures
 from jimakubox.room.signals import Signal
 from jimakubox.speech import to_samples
 from jimakubox.store.courses import Course
@@ -34,6 +34,7 @@ class Lectern:
         self.language = self.lecture.language if self.lecture else language
         self._board, self._store, self._clock = board, store, clock
         self._next_id = saved.next_lecture_id
+        self._winding_down: bool | None = None
         resume_at = max((entry.end + RESTART_GAP for entry in saved.entries), default=0)
         # The stream time at which the lecture's own times are zero.
         self.origin = clock.now() - resume_at
@@ -83,6 +84,12 @@ class Lectern:
         if self.course is not None and self.course != self.courses.get(self.course.id):
             self.course = self.courses.get(self.course.id)
             self._announce()
+
+    def note_winding_down(self, winding_down: bool) -> None:
+        if winding_down != self._winding_down:
+            self._winding_down = winding_down
+            boot = boot_id() if winding_down else None
+            self._store.write("boot", partial(set_state, name="wound_down_in_boot", value=boot))
 
     def keep(self, entries: list[Entry]) -> None:
         if self.lecture is None:

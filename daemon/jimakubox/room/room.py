@@ -2,7 +2,6 @@
 
 import logging
 import statistics
-import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +12,8 @@ from jimakubox.access.keyring import Keyring
 from jimakubox.board.board import Board
 from jimakubox.board.edits import Edit, Insert
 from jimakubox.board.entry import Entry, Method
-from jimakubox.pipeline.hearing import Hearing
+from jimakubox.phrases.cutter import Respell
+from jimakubox.pipeline.hearing import Hearing, MicrophoneState
 from jimakubox.room.choices import Choices
 from jimakubox.room.clock import StreamClock
 from jimakubox.room.faults import (
@@ -24,7 +24,7 @@ from jimakubox.room.faults import (
     settings_fault,
 )
 from jimakubox.room.lectern import Lectern
-from jimakubox.room.saved import Saved, load_saved
+from jimakubox.room.saved import Saved, read_back
 from jimakubox.room.signals import Signal
 from jimakubox.room.status import Fault, Status, Wording
 from jimakubox.settings import Settings
@@ -32,7 +32,7 @@ from jimakubox.speech import GAP_MARK, Label, Phrase, Samples, to_samples, to_se
 from jimakubox.store.courses import list_courses
 from jimakubox.store.database import set_state
 from jimakubox.store.expiry import UNCLAIMED_KEEP_DAYS
-from jimakubox.store.store import Store, StoreError
+from jimakubox.store.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +40,9 @@ SILENCE_ENDS_LECTURE = to_samples(15 * 60)
 # An editor who stays connected through an exercise or a test has not gone home.
 SILENCE_ENDS_ATTENDED_LECTURE = to_samples(60 * 60)
 SILENCE_ALLOWS_NEXT_LECTURE = to_samples(2 * 60)
+# The silence after which people are probably packing up, by whether the microphone is off.
+WINDING_DOWN = {False: to_samples(5 * 60), True: to_samples(20)}
+MICROPHONE_OFF = (MicrophoneState.NO_SIGNAL, MicrophoneState.NO_DEVICE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +78,14 @@ class Room:
         self.expected: Signal[Sequence[str]] = Signal()
         # Each recognised phrase goes through these before it reaches the board.
         self.revisers: list[Callable[[Phrase], Phrase]] = []
+        # The engine's words go through this before they are cut into phrases.
+        self.respell: Respell = lambda words, _: words
+        # The triage in the state folder has changed. It is picked up between lectures.
+        self.retrained: Signal[None] = Signal()
         # The sound between two stream times, while it is still in memory.
         self.replay: Callable[[int, int], Samples] | None = None
 
+        self.engine = ""
         self.address = ""
         self.demo = False
         self.viewers = 0
@@ -101,12 +109,7 @@ class Room:
 
     @classmethod
     async def open(cls, settings: Settings, store: Store, clock: StreamClock | None = None) -> Self:
-        try:
-            saved = await store.call(load_saved, time.time())
-        except StoreError:
-            await store.abandon()
-            saved = Saved()
-        return cls(settings, store, saved, clock or StreamClock())
+        return cls(settings, store, await read_back(store), clock or StreamClock())
 
     @property
     def paused(self) -> bool:
@@ -144,6 +147,8 @@ class Room:
             self._ended_by_hand = False
         if silence > (SILENCE_ENDS_ATTENDED_LECTURE if attended else SILENCE_ENDS_LECTURE):
             self._end()
+        switched_off = self._hearing.microphone in MICROPHONE_OFF and not self.paused
+        self.lectern.note_winding_down(silence > WINDING_DOWN[switched_off])
         self.publish(self.board.tick(self.lectern.now()))
 
     def edit(self, editor: str, edit: Edit, request_id: str = "") -> None:

@@ -141,6 +141,9 @@ class Store:
                     except sqlite3.IntegrityError as error:
                         # Its lecture or course was deleted meanwhile. Trying again cannot help.
                         log.debug("Not storing %s: %s", key, error)
+                    except (sqlite3.ProgrammingError, ArithmeticError, TypeError, ValueError):
+                        # One value that cannot be stored must not stop all that come after it.
+                        log.exception("Cannot store %s", key)
         except sqlite3.DatabaseError as error:
             if self.trouble is None:
                 log.error("Cannot save (%s). Captions go on.", error)

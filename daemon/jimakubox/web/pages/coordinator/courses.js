@@ -38,6 +38,8 @@ export function editCourse(course = null) {
     const keepDays = { no: 0, days: Number(days.value), always: null }[keep.value];
     const shorter = course && (keepDays ?? Infinity) < (course.keep_days ?? Infinity);
     if (shorter && !confirm(t("保存期間を過ぎた講義は消去されます。よろしいですか？", "Lectures older than that will be erased. Go on?"))) return;
+    const silenced = course?.keep_sound && !sound.checked;
+    if (silenced && !confirm(t("この科目の録音はすべて消去されます。よろしいですか？", "All this course's sound will be erased. Go on?"))) return;
     const body = { name: name.value, language: language.value, keep_days: keepDays, keep_sound: sound.checked };
     try {
       await (course ? api("PUT", `/api/courses/${course.id}`, body) : api("POST", "/api/courses", body));

@@ -44,7 +44,8 @@ export function showDesk(desk, entries, status) {
   byId("send").disabled = !desk.typing;
   byId("insert").setAttribute("aria-pressed", inserting);
   setText(byId("accept-label"), allDropped ? t("戻す", "Restore") : t("このまま", "Accept"));
-  const hint = !text ? t("入力すると末尾に追加", "Type to add at the end")
+  const hint = !text && mayLand(desk, status) ? t("正しい語や、抜けた文を入力", "Type the right word, or missed speech")
+    : !text ? t("入力すると末尾に追加", "Type to add at the end")
     : inserting ? t("抜けた言葉を入力", "Type what was missed")
     : t("入力すると置き換え", "Type to replace it");
   if (desk.field.placeholder !== hint) desk.field.placeholder = hint;
@@ -59,6 +60,8 @@ export function showTimeLeft(desk, now, holds) {
   byId("time-bar").style.transform = `scaleX(${Math.min(1, left / allowed)})`;
 }
 
+const mayLand = (desk, status) => desk.interceptors.length > 0 && !status.manual;
+
 const widthOf = (text) => [...text].reduce((sum, character) => sum + (character > "\u2e7f" ? 2 : 1), 0);
 
 function labelFor({ text, checking, inserting, allDropped, byHand }) {
@@ -70,6 +73,7 @@ function labelFor({ text, checking, inserting, allDropped, byHand }) {
 }
 
 function restingText(desk, status) {
+  if (desk.typing && mayLand(desk, status)) return t("音の似た所があればそこへ、なければ末尾に入ります", "It lands where it sounds alike, or else at the end");
   if (desk.typing) return t("入力中の文は末尾に追加されます", "What you type goes at the end");
   if (status.manual) return t("手入力中：聞こえたことを入力して Enter", "Type what you hear, then Enter");
   if (status.holder !== desk.you) return t("担当ではありません。字幕はいつでも直せます", "You do not have the seat. You can still fix any phrase");

@@ -6,7 +6,9 @@ import { inTab } from "../shared/storage.js";
 import { drawLine, entryOf, newLine, squeeze } from "./rows.js";
 
 // More than the box keeps laid out, so any line that it redraws is still here.
-const LINES_KEPT = 240;
+const LINES_KEPT = 205;
+// Removing a line moves all the others, so it is done now and then, many at once.
+const LINES_TRIMMED = 30;
 const GLIDE_MS = 160;
 const ASK_AGAIN_MS = 2000;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -75,8 +77,9 @@ export class Captions {
     const before = last && last.offsetTop - this.#scroller.scrollTop;
     this.#follower.through(() => {
       squeeze(lines.map((line) => this.#put(line)));
-      while (this.#follower.following && !this.#seeking && this.#lines.children.length > LINES_KEPT) {
-        this.#lines.firstChild.remove();
+      const extra = this.#lines.childElementCount - LINES_KEPT;
+      if (extra > LINES_TRIMMED && this.#follower.following && !this.#seeking) {
+        for (const line of [...this.#lines.children].slice(0, extra)) line.remove();
         this.#more = true;
       }
     }, () => this.#topLine());

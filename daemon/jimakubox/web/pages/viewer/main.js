@@ -11,6 +11,8 @@ import { preferences, setUpPreferences } from "./preferences.js";
 import { columnsIn } from "./rows.js";
 
 const RESHAPE_MS = 200;
+// A whole class may be waiting for its lecture, all through one router.
+const WAITING_MS = 1500;
 
 let state = { lecture: null, language: "ja" };
 let standing = "waiting";
@@ -64,6 +66,8 @@ const link = new Link({
     show();
     if (refused && !session.knows_a_code) {
       await askFor("viewer", t("ルームコードが変わりました。", "The room code has changed."));
+    } else if (refused) {
+      await new Promise((resume) => setTimeout(resume, WAITING_MS));
     }
   },
 });
