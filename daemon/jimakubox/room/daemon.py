@@ -12,6 +12,7 @@ from jimakubox.web.site import Site
 log = logging.getLogger(__name__)
 
 RESTART_SECONDS = 2
+STOP_SECONDS = 3
 
 Job = Callable[[], Coroutine[object, object, object]]
 
@@ -33,9 +34,9 @@ class Daemon:
         task.add_done_callback(self._tasks.discard)
 
     async def stop_jobs(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        # Again and again, since a job can lose a cancellation that meets one of its own time-outs.
+        while running := [task for task in self._tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=STOP_SECONDS)
 
 
 async def _persist(job: Job) -> None:

@@ -44,4 +44,6 @@ async def expire_lectures(room: Room) -> None:
             if await room.store.call(delete_expired):
                 room.deleted.emit(None)
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(lecture_ended.wait(), SWEEP_SECONDS)
+            # Not wait_for, which in Python 3.11 can swallow the cancellation that stops the daemon.
+            async with asyncio.timeout(SWEEP_SECONDS):
+                await lecture_ended.wait()
