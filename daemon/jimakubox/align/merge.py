@@ -1,0 +1,141 @@
+"""One timed transcript from two: the recogniser's times, and the better word at each place."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from jimakubox.align.anchors import find_anchors
+from jimakubox.align.blocks import Block, blocks_by_sound
+from jimakubox.align.captions import Cue
+from jimakubox.align.choice import prefers_typed, slip_rate
+from jimakubox.align.sounds import Ear
+from jimakubox.align.tokens import Token, tokens_of
+from jimakubox.speech import Heard, to_samples
+from jimakubox.triage.sorter import TRUSTED
+
+# The time limit between two anchors, as phonemes heard times phonemes typed: about 15 s of each.
+_MOST_CELLS = 40_000
+# Nobody speaks faster, so typed words that need more time than there is were never said.
+_SHORTEST_PHONEME = to_samples(0.04)
+# Word times are rough, and a missed word's time is often counted to its neighbours.
+_SLACK = to_samples(0.4)
+_TYPED = {TRUSTED: 1.0}
+
+Pairing = Callable[[Ear, Sequence[Token], Sequence[Token]], list[Block]]
+
+
+class Merged(NamedTuple):
+    # Those that the captions gave or confirmed have the cue `trusted`.
+    words: list[Heard]
+    # The share of the shorter source, in phonemes, that the other has word for word.
+    agreement: float
+
+
+def merge(
+    ear: Ear,
+    recognised: Sequence[Heard],
+    cues: Sequence[Cue],
+    duration: int,
+    pairing: Pairing = blocks_by_sound,
+) -> Merged:
+    heard, typed = tokens_of(ear, recognised), caption_tokens(ear, cues)
+    blocks = list(align(ear, heard, typed, any(cue.span for cue in cues), pairing))
+    agreed = sum(_length(block.typed) for block in blocks if block.agreed)
+    shorter = min(_length(heard), _length(typed))
+    return Merged(list(_words(ear, blocks, duration)), agreed / max(1, shorter))
+
+
+def caption_tokens(ear: Ear, cues: Sequence[Cue]) -> list[Token]:
+    space = ear.language.space
+    pieces = [
+        Heard(space + cue.text.replace("\n", space), *cue.span or (0, 0), 1.0) for cue in cues
+    ]
+    return tokens_of(ear, pieces)
+
+
+def align(
+    ear: Ear,
+    heard: Sequence[Token],
+    typed: Sequence[Token],
+    timed: bool = False,
+    pairing: Pairing = blocks_by_sound,
+) -> Iterator[Block]:
+    anchors = find_anchors(heard, typed, ear.language.stop_words, timed=timed)
+    for (i, j), (next_i, next_j) in pairwise([(-1, -1), *anchors, (len(heard), len(typed))]):
+        yield from _between(ear, heard[i + 1 : next_i], typed[j + 1 : next_j], pairing)
+        if next_i < len(heard):
+            yield Block(heard[next_i : next_i + 1], typed[next_j : next_j + 1])
+
+
+def _between(
+    ear: Ear, heard: Sequence[Token], typed: Sequence[Token], pairing: Pairing
+) -> Iterator[Block]:
+    if Block(heard, typed).agreed:
+        yield from (Block([one], [other]) for one, other in zip(heard, typed, strict=True))
+    elif not heard or not typed:
+        yield Block(heard, typed)
+    elif _length(heard) * _length(typed) > _MOST_CELLS:
+        # Too far from any anchor to pair words off. Typed ones count only where little was heard.
+        sparse = 3 * _length(heard) < _length(typed)
+        yield from (Block(heard, ()), Block((), typed if sparse else ()))
+    else:
+        blocks = pairing(ear, heard, typed)
+        for paired, group in groupby(blocks, key=lambda block: bool(block.heard and block.typed)):
+            run = list(group)
+            if paired:
+                yield from run
+            else:
+                # Words that sound nothing alike, in one place: one side or the other is wrong.
+                yield Block(
+                    *([token for part in side for token in part] for side in zip(*run, strict=True))
+                )
+
+
+def _length(tokens: Sequence[Token]) -> int:
+    return sum(len(token.sound) or 1 for token in tokens)
+
+
+def _words(ear: Ear, blocks: Sequence[Block], duration: int) -> Iterator[Heard]:
+    starts = [duration] * (len(blocks) + 1)
+    for n in reversed(range(len(blocks))):
+        starts[n] = blocks[n].heard[0].start if blocks[n].heard else starts[n + 1]
+    clock, slips = 0, slip_rate(blocks)
+    for n, (heard, typed) in enumerate(blocks):
+        following = max(clock, starts[n + 1])
+        fits = _length(typed) * _SHORTEST_PHONEME <= following - clock + _SLACK
+        agreed = blocks[n].agreed
+        if typed and (agreed or (fits and prefers_typed(ear, blocks[n], slips))):
+            start, end = _time_for(heard, typed, clock, following, opening=n == 0)
+            # Next to words that the captioner left out, their capitals and stops are misplaced.
+            if (heard and n + 1 < len(blocks) and not blocks[n + 1].typed) or (
+                heard and not typed[-1].tail
+            ):
+                typed = [*typed[:-1], typed[-1]._replace(tail=heard[-1].tail)]
+            if agreed and n and not blocks[n - 1].typed:
+                typed = [typed[0]._replace(word=heard[0].word), *typed[1:]]
+            yield from _spread(typed, start, end)
+            clock = end
+        elif heard:
+            for token in heard:
+                start, clock = max(clock, token.start), max(clock, token.end)
+                yield Heard(token.word.text + token.tail, start, clock, token.confidence)
+
+
+def _time_for(
+    heard: Sequence[Token], typed: Sequence[Token], earliest: int, latest: int, *, opening: bool
+) -> tuple[int, int]:
+    if heard:
+        return max(earliest, heard[0].start), max(earliest, heard[-1].end)
+    usual = 3 * _SHORTEST_PHONEME * _length(typed)
+    if opening:
+        return max(earliest, latest - usual), latest
+    return earliest, min(latest, earliest + usual)
+
+
+def _spread(tokens: Sequence[Token], start: int, end: int) -> Iterator[Heard]:
+    total, done = _length(tokens), 0
+    for token in tokens:
+        begins = start + (end - start) * done // total
+        done += len(token.sound) or 1
+        ends = start + (end - start) * done // total
+        yield Heard(token.word.text + token.tail, begins, ends, 1.0, cues=_TYPED)

@@ -1,0 +1,68 @@
+"""Runs of neighbouring words, and the ones that sound like a given word."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from jimakubox.align.sounds import Ear, Sound
+from jimakubox.align.tokens import Token
+
+_MOST_WORDS = 8
+_MOST_WAYS = 6
+_SENTENCE_ENDS = frozenset("。？！?!")
+
+
+class Span(NamedTuple):
+    """`tokens[first:stop]`, and the ways that it might be said, likeliest first."""
+
+    first: int
+    stop: int
+    sounds: tuple[Sound, ...]
+
+
+class Likeness(NamedTuple):
+    first: int
+    stop: int
+    # Nats for each phoneme of the word sought; 0 for the same sound.
+    distance: float
+
+
+def spans_of(ear: Ear, tokens: Sequence[Token], most_phonemes: int) -> Iterator[Span]:
+    # The wrong kanji are often read wrongly too: 子有地 was heard as こゆうち, not こありち.
+    ways = [dict.fromkeys([t.sound, *ear.ways_to_say(t.word.plain)]) for t in tokens]
+    for first in range(len(tokens)):
+        sounds = [""]
+        for stop in range(first + 1, min(first + _MOST_WORDS, len(tokens)) + 1):
+            joined = map("".join, product(sounds, ways[stop - 1]))
+            sounds = list(dict.fromkeys(islice(joined, _MOST_WAYS)))
+            if min(map(len, sounds)) > most_phonemes:
+                break
+            yield Span(first, stop, tuple(sounds))
+            if _SENTENCE_ENDS.intersection(tokens[stop - 1].tail):
+                break
+
+
+def sounding_like(
+    ear: Ear, wanted: Sequence[Sound], tokens: Sequence[Token], most_edits: float
+) -> list[Likeness]:
+    """Spans that differ in at most this share of the phonemes, the closest first."""
+    found = []
+    longest = round(max(map(len, wanted), default=0) * (1 + most_edits))
+    for first, stop, sounds in spans_of(ear, tokens, longest):
+        distances = [
+            ear.distance(said, heard) / len(said)
+            for said, heard in product(wanted, sounds)
+            if Levenshtein.distance(said, heard) <= most_edits * len(said)
+        ]
+        if distances:
+            found.append(Likeness(first, stop, min(distances)))
+    return sorted(found, key=lambda likeness: likeness.distance)
+
+
+def extent(tokens: Sequence[Token]) -> tuple[int, int]:
+    """Where these words lie in their text, without the spaces and marks around them."""
+    first, last = tokens[0].word, tokens[-1].word
+    lead = next((n for n, letter in enumerate(first.text) if letter.isalnum()), 0)
+    return first.start + lead, last.start + len(last.text.rstrip())

@@ -1,0 +1,71 @@
+"""`jimakubox align`: human captions and recognition, merged into one timed transcript."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from tqdm import tqdm
+
+from jimakubox import transcript_formats
+from jimakubox.align.captions import read_captions
+from jimakubox.align.merge import merge
+from jimakubox.align.sounds import get_ear
+from jimakubox.align.transcript import new_words, phrases_of
+from jimakubox.archive.opening import opened
+from jimakubox.audio.files import read_audio
+from jimakubox.commands import options
+from jimakubox.course import library
+from jimakubox.errors import UserError
+from jimakubox.pipeline.captioner import Captioner
+from jimakubox.pipeline.recording import SimulatedClock, recognise
+from jimakubox.recogniser.registry import open_engine, prepare_engine
+from jimakubox.speech import Samples
+
+# With less of the captions found in the recording, they are of something else.
+_LEAST_AGREEMENT = 0.1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("audio", type=Path, metavar="AUDIO", help="any ordinary recording")
+    parser.add_argument("captions", type=Path, metavar="CAPTIONS", help="srt, vtt or plain text")
+    parser.add_argument("--format", choices=transcript_formats.FORMATS, default="txt")
+    parser.add_argument("--course", metavar="NAME", help="teach the new words to this course")
+    options.add_threads(parser)
+    options.add_language(parser)
+    options.add_engine(parser)
+    options.add_state_dir(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    cues, blocks, ear = read_captions(args.captions), read_audio(args.audio), get_ear(args.lang)
+    if args.course:
+        with opened(args.state_dir) as db:
+            course = library.course_named(db, args.course)
+    prepare_engine(args.engine, args.lang)
+    engine = open_engine(args.engine, args.lang, args.threads)
+    lengths: list[int] = []
+
+    def counted(blocks: Iterable[Samples]) -> Iterator[Samples]:
+        for block in tqdm(blocks, "Recognising", unit=" blocks", leave=False, disable=None):
+            lengths.append(len(block))
+            yield block
+
+    updates = list(recognise(counted(blocks), engine, SimulatedClock(), live=False))
+    recognised = [word for update in updates for word in update.words]
+    merged = merge(ear, recognised, cues, sum(lengths))
+    if merged.agreement < _LEAST_AGREEMENT:
+        raise UserError(
+            f"{args.captions.name} does not match what is said in {args.audio.name}. "
+            "Check the two files, and --lang."
+        )
+    captioner = Captioner(ear.language, args.engine, keep_all=True)
+    phrases = phrases_of(captioner, merged.words, [update.gap for update in updates if update.gap])
+    transcript_formats.write(phrases, args.format, sys.stdout)
+    lessons = new_words(ear, recognised, phrases)
+    for lesson in lessons:
+        heard = f" (heard as {lesson.heard})" if lesson.heard else ""
+        print(f"New word: {lesson.term}{heard}", file=sys.stderr)
+    if args.course:
+        with opened(args.state_dir) as db:
+            library.teach(db, course.id, lessons)

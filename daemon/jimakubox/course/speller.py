@@ -1,0 +1,137 @@
+"""Putting a course's terms into the captions: a sure match is fixed, a doubtful one offered."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from jimakubox.align.sounds import Ear, get_ear
+from jimakubox.align.tokens import tokens_of
+from jimakubox.course.judge import DOUBTFUL, SURE, chance_of
+from jimakubox.course.materials import Material, load_material
+from jimakubox.course.terms import Origin, Term, combine, extract_terms
+from jimakubox.course.vocabulary import Suspect, Vocabulary
+from jimakubox.language import Language
+from jimakubox.speech import Heard, Label, Phrase, Rival
+from jimakubox.triage.sorter import TRUSTED
+
+MOST_TERMS = 20_000
+MOST_EXPECTED = 5_000
+_TRUSTED = {TRUSTED: 1.0}
+
+
+class Match(NamedTuple):
+    chance: float
+    suspect: Suspect
+
+
+class Speller:
+    """`respell` and `revise` are the captioner's hooks; `expected` is for the engine."""
+
+    def __init__(self, ear: Ear, terms: Iterable[Term] = ()) -> None:
+        self.vocabulary = Vocabulary(ear, list(terms)[:MOST_TERMS])
+        self.expected = [term.text for term in self.vocabulary.terms[:MOST_EXPECTED]]
+
+    def matches(self, words: Sequence[Heard]) -> list[Match]:
+        """Those that are at least doubtful, likeliest first. They may overlap."""
+        if not self.vocabulary.terms:
+            return []
+        text = "".join(word.text for word in words)
+        suspects = self.vocabulary.suspects(text, tokens_of(self.vocabulary.ear, words))
+        found = (Match(chance_of(self.vocabulary, suspect), suspect) for suspect in suspects)
+        return sorted((m for m in found if m.chance >= DOUBTFUL), key=lambda m: -m.chance)
+
+    def respell(self, words: tuple[Heard, ...], draft: tuple[Heard, ...]) -> tuple[Heard, ...]:
+        """Fix sure matches before phrases are cut, since a misheard term is often cut in two."""
+        if not words:
+            return words
+        length = sum(len(word.text) for word in words)
+        # What ends with the last thing heard may be only the start of a longer word.
+        settled = length if draft else length - 1
+        return _fixed(words, [s for s in _sure(self.matches(words + draft)) if s.end <= settled])
+
+    def revise(self, phrase: Phrase) -> Phrase:
+        if phrase.is_gap or phrase.label is Label.INVALID:
+            return phrase
+        words = _words_of(phrase)
+        matches = self.matches(words)
+        if sure := _sure(matches):
+            words = _fixed(words, sure)
+            text = "".join(word.text for word in words)
+            # What was heard stays one tap away.
+            candidates = (phrase.text, *phrase.candidates)
+            phrase = replace(phrase, text=text, words=words, candidates=candidates)
+            matches = [match for match in self.matches(words) if match.chance < SURE]
+        if matches:
+            chance, suspect = matches[0]
+            offer = phrase.text[: suspect.start] + suspect.spelling + phrase.text[suspect.end :]
+            phrase = replace(
+                phrase,
+                label=Label.CHECK,
+                risk=max(phrase.risk, chance),
+                candidates=(offer, *phrase.candidates),
+            )
+        others = dict.fromkeys(c for c in phrase.candidates if c.strip() != phrase.text.strip())
+        return replace(phrase, candidates=tuple(others))
+
+
+def speller_for(paths: Iterable[Path], lang: str) -> Speller:
+    """A speller that knows the terms of these slides, handouts and glossaries."""
+    ear = get_ear(lang)
+    materials = map(load_material, paths)
+    return Speller(ear, combine(t for m in materials for t in terms_of(ear.language, m)))
+
+
+def terms_of(language: Language, material: Material) -> list[Term]:
+    listed = [Term(entry.text, entry.reading, 1, Origin.GLOSSARY) for entry in material.entries]
+    return combine([*listed, *extract_terms(language, material.text)])
+
+
+def _sure(matches: Sequence[Match]) -> list[Suspect]:
+    """The sure matches that overlap no likelier one."""
+    chosen: list[Suspect] = []
+    for chance, suspect in matches:
+        if chance >= SURE and all(s.end <= suspect.start or suspect.end <= s.start for s in chosen):
+            chosen.append(suspect)
+    return chosen
+
+
+def _words_of(phrase: Phrase) -> tuple[Heard, ...]:
+    """The engine's words where they still spell the phrase, which may have gained a full stop."""
+    spelt = "".join(word.text for word in phrase.words)
+    if spelt and phrase.text.lower().startswith(spelt.lower()):
+        words, rest = [], phrase.text
+        for word in phrase.words[:-1]:
+            words.append(replace(word, text=rest[: len(word.text)]))
+            rest = rest[len(word.text) :]
+        return (*words, replace(phrase.words[-1], text=rest))
+    confidence = min((word.confidence for word in phrase.words), default=1 - phrase.risk)
+    return (Heard(phrase.text, phrase.start, phrase.end, confidence),)
+
+
+def _fixed(words: tuple[Heard, ...], suspects: Sequence[Suspect]) -> tuple[Heard, ...]:
+    for suspect in sorted(suspects, key=lambda suspect: -suspect.start):
+        before, inside, after = [], [], []
+        at = 0
+        for word in words:
+            start, end = max(0, suspect.start - at), max(0, suspect.end - at)
+            at += len(word.text)
+            before += _part(word, 0, start)
+            inside += _part(word, start, end)
+            after += _part(word, end, len(word.text))
+        space = before.pop().text if before and before[-1].text.isspace() else ""
+        heard = Rival(space + suspect.heard, 0.0)
+        term = Heard(
+            space + suspect.spelling, inside[0].start, inside[-1].end, 1.0, (heard,), _TRUSTED
+        )
+        words = (*before, term, *after)
+    return words
+
+
+def _part(word: Heard, start: int, end: int) -> list[Heard]:
+    text = word.text[start:end]
+    if text == word.text or not text:
+        return [word] if text else []
+    pace = (word.end - word.start) / len(word.text)
+    begins = word.start + int(start * pace)
+    return [replace(word, text=text, start=begins, end=begins + int(len(text) * pace), rivals=())]

@@ -1,0 +1,125 @@
+"""A course's terms by sound: which words of the recogniser's might have been one of them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein, Prefix
+
+from jimakubox.align.sounds import Ear, Sound
+from jimakubox.align.spans import extent, spans_of
+from jimakubox.align.tokens import Token
+from jimakubox.course.terms import Term
+
+_FEWEST_PHONEMES = 3
+_MOST_PHONEMES = 60
+_MOST_EDITS = 0.36
+_NEAREST = 4
+# An IME's reading that is this much shorter than the dictionary's is a typing shortcut.
+_SHORTCUT = 0.55
+_LONGEST_ENDING = 3
+
+
+class Suspect(NamedTuple):
+    """`text[start:end]`, which is `words`, might have been `term`, to be written as `spelling`."""
+
+    term: Term
+    spelling: str
+    start: int
+    end: int
+    heard: str
+    words: Sequence[Token]
+    said: Sound
+    # In nats.
+    distance: float
+    # The words as they stand are a term too, or overlap one.
+    heard_is_term: bool
+
+
+class Vocabulary:
+    def __init__(self, ear: Ear, terms: Iterable[Term]) -> None:
+        self.ear = ear
+        self.terms = list(terms)
+        self._spellings = {term.text.casefold() for term in self.terms}
+        self._by_sound: dict[Sound, list[tuple[Term, str]]] = defaultdict(list)
+        self._by_mishearing: dict[str, list[Term]] = defaultdict(list)
+        for term in self.terms:
+            for sound, spelling in _sounds_of(ear, term):
+                if _FEWEST_PHONEMES <= len(sound) <= _MOST_PHONEMES:
+                    self._by_sound[sound].append((term, spelling))
+            for heard in term.heard_as:
+                self._by_mishearing[heard.casefold()].append(term)
+        self._longest = round(max(map(len, self._by_sound), default=0) * (1 + _MOST_EDITS))
+        self._within_reach: dict[int, list[Sound]] = defaultdict(list)
+        for length, group in groupby(sorted(self._by_sound, key=len), key=len):
+            sounds, reach = list(group), int(_MOST_EDITS * length)
+            for other in range(length - reach, length + reach + 1):
+                self._within_reach[other] += sounds
+        # The same unreleased words come by on every pass of the recogniser.
+        self._near = lru_cache(4096)(self._find_near)
+
+    def suspects(self, text: str, tokens: Sequence[Token]) -> Iterator[Suspect]:
+        spans = [
+            (span, *extent(tokens[span.first : span.stop]))
+            for span in spans_of(self.ear, tokens, self._longest)
+        ]
+        right = [(a, b) for _, a, b in spans if text[a:b].casefold() in self._spellings]
+        for (first, stop, sounds), start, end in spans:
+            heard, words = text[start:end], tokens[first:stop]
+            nearest: dict[str, tuple[float, Sound, Term]] = {}
+            for sound in sounds:
+                for said, distance in self._near(sound):
+                    for term, spelling in self._by_sound[said]:
+                        if distance < nearest.get(spelling, (math.inf,))[0]:
+                            nearest[spelling] = (distance, said, term)
+            for term in self._by_mishearing.get(heard.casefold(), ()):
+                nearest[term.text] = (0.0, sounds[0], term)
+            for spelling, (distance, said, term) in nearest.items():
+                if _is_a_form_of(spelling, heard, words) or any(
+                    a <= start and end <= b and text[a:b] == spelling for a, b in right
+                ):
+                    continue
+                # A shorter term may lie inside: 調和振動し has 調和 right, and is still wrong.
+                clashes = any(a < end and start < b and text[a:b] not in spelling for a, b in right)
+                yield Suspect(term, spelling, start, end, heard, words, said, distance, clashes)
+
+    def _find_near(self, sound: Sound) -> list[tuple[Sound, float]]:
+        if not _FEWEST_PHONEMES <= len(sound) <= self._longest:
+            return []
+        found = process.extract(
+            sound,
+            self._within_reach[len(sound)],
+            scorer=Levenshtein.distance,
+            score_cutoff=int(_MOST_EDITS * len(sound)),
+            limit=_NEAREST,
+        )
+        return [(said, self.ear.distance(said, sound)) for said, _, _ in found]
+
+
+def _sounds_of(ear: Ear, term: Term) -> set[tuple[Sound, str]]:
+    usual = ear.ways_to_say(term.text)[:2]
+    given = ear.ways_to_say(term.reading)[:1] if term.reading else ()
+    if given and (not usual or len(given[0]) >= _SHORTCUT * len(usual[0]) or term.text.isascii()):
+        usual = given
+    mistaken = [sound for heard in term.heard_as for sound in ear.ways_to_say(heard)[:1]]
+    sounds = {(sound, term.text) for sound in (*usual, *mistaken)}
+    # A glossary lists "eigenvalue", and the lecturer says "eigenvalues".
+    if ear.language.space and term.text[-1] in "abcdefgklmnoprtuw" and not term.reading:
+        sounds |= {(sound, term.text + "s") for sound in ear.ways_to_say(term.text + "s")}
+    return sounds
+
+
+def _is_a_form_of(spelling: str, heard: str, words: Sequence[Token]) -> bool:
+    """Whether what was heard is the term already: with more words, fewer words or an ending."""
+    spelling, heard = spelling.casefold(), heard.casefold()
+    if spelling in heard or (heard in spelling and all(token.word.is_known for token in words)):
+        return True
+    stem = Prefix.similarity(spelling, heard)
+    endings = spelling[stem:] + heard[stem:]
+    short = max(len(spelling), len(heard)) - stem <= _LONGEST_ENDING < stem
+    real = words[-1].word.is_known or heard.endswith(("ed", "ing", "ly"))
+    return short and endings.isascii() and endings.isalpha() and real
