@@ -18,9 +18,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from jimakubox.archive import routes as archive
+from jimakubox.archive.backup import finish_restore
 from jimakubox.box import devices
+from jimakubox.course import routes as course
 from jimakubox.errors import UserError
-from jimakubox.outputs import iptalk, metrics, zoom
+from jimakubox.outputs import iptalk, iptalk_in, metrics, zoom
 from jimakubox.pipeline.hearing import Source
 from jimakubox.room import housekeeping
 from jimakubox.room.clock import StreamClock
@@ -34,7 +37,15 @@ from jimakubox.web.server import Server
 
 Attachment = Callable[[Daemon], Awaitable[None]]
 
-ATTACHMENTS: list[Attachment] = [iptalk.attach, zoom.attach, metrics.attach, devices.attach]
+ATTACHMENTS: list[Attachment] = [
+    iptalk.attach,
+    iptalk_in.attach,
+    zoom.attach,
+    metrics.attach,
+    devices.attach,
+    course.attach,
+    archive.attach,
+]
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,7 @@ async def open_daemon(
     plan: Plan, attachments: Sequence[Attachment] = (), clock: StreamClock | None = None
 ) -> AsyncIterator[Daemon]:
     """Everything but the sound: the store, the room, the attachments and the served site."""
+    finish_restore(plan.state_dir)
     async with Store(plan.state_dir) as store, AsyncExitStack() as exits:
         room = await Room.open(plan.settings, store, clock)
         room.demo = plan.demo

@@ -1,0 +1,1 @@
+"""Past lectures: search, sound, export and backup."""

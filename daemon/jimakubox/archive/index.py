@@ -1,0 +1,134 @@
+"""A lecture's search index: its text and its sound, each as one string of bytes.
+
+A search is a substring search, so it works at any length and across phrases. A signature of the
+strings' five-byte runs rules most lectures out unread. Each lecture has its own row, which
+leaves nothing behind when the lecture is deleted, as a shared inverted index would.
+"""
+
+import re
+import sqlite3
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, groupby
+
+import numpy as np
+import numpy.typing as npt
+
+from jimakubox.align.sounds import Ear, Sound, get_ear
+from jimakubox.align.tokens import words_of
+from jimakubox.board.entry import Entry
+from jimakubox.course.terms import Origin, extract_terms
+from jimakubox.language import Language, Word
+from jimakubox.store.lectures import Lecture, get_lecture, load_entries
+
+RUN = 5
+_SIGNATURE_BITS = 18
+_BREAK = b"\0"
+_OTHER_WAYS = 4
+_LONGEST_COMPOUND = 4
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+# Rows of: an offset in the string at which a word or phrase begins, and its entry's id.
+Places = npt.NDArray[np.uint32]
+
+
+def text_key(language: Language, text: str) -> bytes:
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("'", "").replace("’", "")
+    return _NOT_A_LETTER.sub(language.space, folded).rstrip().encode(errors="replace")
+
+
+@lru_cache(20_000)
+def sound_key(sound: Sound) -> bytes:
+    """One byte to a phoneme, and a long vowel the same as a short one."""
+    return bytes(_byte(phoneme) for phoneme, _ in groupby(sound))
+
+
+def _byte(phoneme: str) -> int:
+    code = ord(phoneme)
+    return code if code < 128 else 128 + zlib.crc32(phoneme.encode(errors="replace")) % 128
+
+
+def bits_of(key: bytes) -> npt.NDArray[np.uint64]:
+    """The signature's bits for each run in `key`."""
+    data = np.frombuffer(key, np.uint8).astype(np.uint64)
+    runs = np.zeros(max(0, len(data) - RUN + 1), np.uint64)
+    for n in range(RUN):
+        runs |= data[n : n + len(runs)] << np.uint64(8 * n)
+    return (runs * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - _SIGNATURE_BITS)
+
+
+def places_in(stored: bytes) -> Places:
+    return np.frombuffer(stored, "<u4").reshape(2, -1)
+
+
+def refresh_index(db: sqlite3.Connection, running: int | None = None) -> None:
+    """Index each lecture that is new or has changed, and note the terms that people passed."""
+    stale = "SELECT id FROM lectures WHERE id NOT IN (SELECT lecture_id FROM search_index)"
+    for (lecture_id,) in db.execute(stale).fetchall():
+        if lecture_id != running and (lecture := get_lecture(db, lecture_id)):
+            _index(db, lecture)
+
+
+def _index(db: sqlite3.Connection, lecture: Lecture) -> None:
+    ear = get_ear(lecture.language)
+    entries = load_entries(db, lecture.id)
+    shown = [entry for entry in entries if not entry.dropped]
+    text, text_places = _joined((text_key(ear.language, e.text), e.id) for e in shown)
+    sound, sound_places = _joined(_sounds(ear, shown))
+    signature = np.zeros(1 << _SIGNATURE_BITS, np.bool_)
+    signature[bits_of(text)] = signature[bits_of(sound)] = True
+    # An unchecked phrase may be misheard, and a mishearing must not become a term.
+    passed = "\n".join(entry.text for entry in shown if entry.checked)
+    terms = extract_terms(ear.language, passed, Origin.TRANSCRIPT)
+    with db:
+        db.execute(
+            "REPLACE INTO search_index SELECT id, ?, ?, ?, ?, ? FROM lectures WHERE id = ?",
+            (np.packbits(signature).tobytes(), sound, sound_places, text, text_places, lecture.id),
+        )
+        # The write has taken the lock, so this sees any edit made while the index was built.
+        now = "SELECT count(*), total(version) FROM entries WHERE lecture_id = ?"
+        if tuple(db.execute(now, (lecture.id,)).fetchone()) != (
+            len(entries),
+            sum(entry.version for entry in entries),
+        ):
+            db.rollback()
+            return
+        db.execute("DELETE FROM transcript_terms WHERE lecture_id = ?", (lecture.id,))
+        db.executemany(
+            "INSERT INTO transcript_terms VALUES (?, ?, ?)",
+            ((lecture.id, term.text, term.count) for term in terms),
+        )
+
+
+def _sounds(ear: Ear, entries: Sequence[Entry]) -> Iterator[tuple[bytes, int]]:
+    edges = np.array([*accumulate(len(entry.text) for entry in entries)])
+    words = [w for w in words_of(ear.language, "".join(e.text for e in entries)) if w.reading]
+    owners = [entries[n].id for n in edges.searchsorted([word.end for word in words])]
+    yield from zip((sound_key(ear.of(word)) for word in words), owners, strict=True)
+    # After the lecture as the dictionary reads it come the other readings of its compounds.
+    for nominal, group in groupby(enumerate(words), key=lambda pair: pair[1].is_nominal):
+        numbers, run = zip(*group, strict=True)
+        for other in _other_ways(ear, run) if nominal else ():
+            yield _BREAK, owners[numbers[0]]
+            yield sound_key(other), owners[numbers[0]]
+
+
+def _other_ways(ear: Ear, run: Sequence[Word]) -> list[Sound]:
+    spelling = "".join(word.plain for word in run)
+    if len(spelling) < 2 or len(run) > _LONGEST_COMPOUND or spelling.isascii():
+        return []
+    usual = "".join(map(ear.of, run))
+    return [sound for sound in ear.ways_to_say(spelling)[:_OTHER_WAYS] if sound != usual]
+
+
+def _joined(pieces: Iterable[tuple[bytes, int]]) -> tuple[bytes, bytes]:
+    keys, owners = [], []
+    for key, owner in pieces:
+        if key:
+            keys.append(key)
+            owners.append(owner)
+    starts = [0, *accumulate(map(len, keys))]
+    # The last place is the end of the string.
+    return b"".join(keys), np.array([starts, [*owners, 0]], "<u4").tobytes()
