@@ -9,6 +9,10 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, get_origin
 
+from jimakubox.errors import UserError
+from jimakubox.recogniser.registry import DEFAULT_ENGINE, check_name
+from jimakubox.triage.share import DEFAULT_CHECK_SHARE
+
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
@@ -73,6 +77,8 @@ class WebSettings:
 class IptalkSettings:
     # IPv4 addresses of computers that run IPtalk. Empty sends nothing.
     addresses: tuple[str, ...] = ()
+    # IPv4 addresses whose typed lines are taken. Empty listens to nobody.
+    typists: tuple[str, ...] = ()
     channel: Annotated[int, 1, 12] = 1
 
 
@@ -99,6 +105,8 @@ class Settings:
     engine: str = ""
     # 0 leaves it to the box.
     threads: Annotated[int, 0, 64] = 0
+    # The largest share of phrases that the triage sends to the editor.
+    check_share: Annotated[float, 0, 1] = DEFAULT_CHECK_SHARE
     microphone: MicrophoneSettings = MicrophoneSettings()
     prompter: PrompterSettings = PrompterSettings()
     button: ButtonSettings = ButtonSettings()
@@ -123,8 +131,12 @@ def load_settings(state_dir: Path, boot: Path = BOOT_PARTITION) -> Settings:
         settings, problems = revise(Settings(), _read_table(path))
     except FileNotFoundError:
         return Settings()
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, UserError, ValueError, RecursionError) as error:
         settings, problems = Settings(), [f"{_explain(error)} Until then the defaults apply."]
+    try:
+        check_name(settings.engine or DEFAULT_ENGINE)
+    except UserError as error:
+        settings, problems = replace(settings, engine=""), [*problems, str(error)]
     return replace(settings, problems=tuple(f"{path}: {problem}" for problem in problems))
 
 
@@ -172,12 +184,15 @@ def _keys(section: "DataclassInstance") -> dict[str, Any]:
 def _read_table(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"it is larger than {MAX_BYTES // 1000} kB")
-    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    # Here, since the prompter's child needs this module for its classes alone.
+    from jimakubox.text_files import decode
+
+    return tomllib.loads(decode("it", path.read_bytes()))
 
 
 def _explain(error: Exception) -> str:
-    if isinstance(error, UnicodeDecodeError):
-        return "it is not UTF-8 text. Save it again as UTF-8."
+    if isinstance(error, UserError):
+        return str(error)
     if isinstance(error, tomllib.TOMLDecodeError):
         return f'{error}. Write that line as key = "value", in half-width characters.'
     if isinstance(error, OSError):

@@ -26,8 +26,15 @@ def test_values_are_read(load):
     assert load(CLEAN) == Settings(lang="en", prompter=prompter)
 
 
-def test_a_file_saved_by_notepad_reads_the_same(load):
-    assert load(CLEAN.replace("\n", "\r\n").encode("utf-8-sig")) == load(CLEAN)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+def test_a_file_saved_by_notepad_reads_the_same(load, encoding):
+    assert load(CLEAN.replace("\n", "\r\n").encode(encoding)) == load(CLEAN)
+
+
+def test_a_misspelt_engine_gives_way_to_the_usual_one(load):
+    settings = load('engine = "wisper"')
+    assert settings.engine == ""
+    assert "Choose one of whisper-small" in settings.problems[0]
 
 
 def test_the_boot_partition_comes_first(load, tmp_path):
@@ -64,12 +71,11 @@ def test_a_mistake_is_named_and_costs_only_its_own_key(load, line, remedy):
     ("content", "cause"),
     [
         ('threads = 1\nlang ＝ "en"', "line 2"),
-        (CLEAN.encode("cp932"), "Save it again as UTF-8"),
-        (CLEAN.encode("utf-16"), "Save it again as UTF-8"),
+        (bytes(range(255)), "Save it as UTF-8"),
         ("a = " + "[" * 5000, "Replace it"),
         ("#" * 200_000, "larger than 100 kB"),
     ],
-    ids=["full-width", "shift-jis", "utf-16", "nested", "huge"],
+    ids=["full-width", "binary", "nested", "huge"],
 )
 def test_an_unreadable_file_gives_the_defaults_and_one_line(load, content, cause):
     settings = load(content)

@@ -37,9 +37,14 @@ def open_engine(name: str, lang: str, threads: int = 1) -> Engine:
     return engine
 
 
-def _module(name: str) -> ModuleType:
+def check_name(name: str) -> str:
+    """The key in `ENGINES` that a name stands for."""
     if (family := name.partition(":")[0]) in TAKE_A_FOLDER:
-        name = family
+        return family
     if name not in ENGINES:
         raise UserError(f"There is no engine '{name}'. Choose one of {', '.join(ENGINES)}.")
-    return importlib.import_module(ENGINES[name])
+    return name
+
+
+def _module(name: str) -> ModuleType:
+    return importlib.import_module(ENGINES[check_name(name)])
