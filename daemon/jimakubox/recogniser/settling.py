@@ -10,6 +10,7 @@ import numpy as np
 SURENESS = (0.3, 0.5, 0.7, 0.85)
 WAIT_S = (1.8, 1.2, 0.5, 0.2)
 SURE_AT_FIRST_SIGHT = 0.7
+PASSES_REMEMBERED = 8
 # With nothing after it, a word that ends otherwise may be only the start of one.
 MAY_END_THERE = re.compile(r"[ぁ-ゖ]$")
 
@@ -25,6 +26,23 @@ class Evidence:
     # How many passes just before this one wrote the same, and how many wrote something else.
     agreed: int
     changes: int
+
+
+class History:
+    """The unsettled text of the last few passes."""
+
+    def __init__(self) -> None:
+        self._passes: list[str] = []
+
+    def agreed(self, text: str) -> int:
+        return [*(old.startswith(text) for old in reversed(self._passes)), False].index(False)
+
+    def changes(self, text: str) -> int:
+        return sum(len(old) >= len(text) and not old.startswith(text) for old in self._passes)
+
+    def add(self, settled: str, draft: str) -> None:
+        earlier = (old[len(settled) :] if old.startswith(settled) else "" for old in self._passes)
+        self._passes = [*earlier, draft][-PASSES_REMEMBERED:]
 
 
 def count_settled(words: Sequence[Evidence], *, paused: bool) -> int:

@@ -19,6 +19,8 @@ FIRST_READING = to_samples(0.7)
 SHORTEST_STEP = to_samples(0.38)
 LONGEST_STEP = to_samples(2.5)
 REMEMBERED = to_samples(31)
+# This much voice with no text for it is a gap.
+UNWRITTEN_S = 1.5
 
 
 class Reader(Protocol):

@@ -3,9 +3,11 @@
 import numpy as np
 
 from jimakubox.recogniser.voice import FRAME
-from jimakubox.speech import Samples, to_seconds
+from jimakubox.speech import Samples, to_samples, to_seconds
 
 VOICED = 0.5
+# How far back in the settled text a new window opens, so that no open word lies on its edge.
+OVERLAP = (to_samples(3.0), to_samples(1.5))
 
 
 class Track:
@@ -41,6 +43,9 @@ class Track:
         frames = self._voice[self._frame(start) : self._frame(end)] > VOICED
         onsets = np.flatnonzero(frames[1:] & ~frames[:-1])
         return start + int(onsets[-1]) * FRAME if onsets.size else start
+
+    def overlap_start(self, settled_to: int) -> int:
+        return self.quietest(settled_to - OVERLAP[0], settled_to - OVERLAP[1])
 
     def quietest(self, start: int, end: int) -> int:
         """The middle of the frame that is least like speech."""

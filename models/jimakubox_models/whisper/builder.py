@@ -19,16 +19,15 @@ class Builder:
         self.ranges = ranges
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
-        self._inputs: list[onnx.ValueInfoProto] = []
-        self._outputs: list[onnx.ValueInfoProto] = []
+        self._inputs: dict[str, onnx.ValueInfoProto] = {}
+        self._outputs: dict[str, str] = {}
 
-    def input(self, name: str) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+    def input(self, name: str, kind: int = TensorProto.FLOAT) -> str:
+        self._inputs[name] = helper.make_tensor_value_info(name, kind, None)
         return name
 
     def output(self, name: str, value: str) -> None:
-        self._nodes.append(helper.make_node("Identity", [value], [name]))
-        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+        self._outputs[value] = name
 
     def tap(self, name: str, value: str) -> None:
         """An output that only the calibration's graph has."""
@@ -69,9 +68,16 @@ class Builder:
         return np.sqrt(largest / np.maximum(np.abs(weight).max(axis=0), 1e-3), dtype=np.float32)
 
     def save(self, path: Path) -> None:
-        graph = helper.make_graph(
-            self._nodes, path.stem, self._inputs, self._outputs, self._constants
-        )
+        # Outputs are renamed, since an Identity node would copy them.
+        for node in self._nodes:
+            for names in (node.input, node.output):
+                names[:] = [self._outputs.get(name, name) for name in names]
+        outputs = [
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
+            for name in self._outputs.values()
+        ]
+        inputs = list(self._inputs.values())
+        graph = helper.make_graph(self._nodes, path.stem, inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
         # Weights in a file of their own are mapped rather than parsed: a quicker, smaller start.

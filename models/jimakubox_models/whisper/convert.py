@@ -1,7 +1,6 @@
 """From a published Whisper checkpoint to the folder that the engine runs. Needs no torch."""
 
 import json
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -35,7 +34,7 @@ def convert(
     _write_graphs(checkpoint, folder, None)
     done()
     no_slots = np.zeros((2 * checkpoint.layers, checkpoint.heads, 0), np.float32)
-    network = Network(folder, no_slots, min(4, os.cpu_count() or 1))
+    network = Network(folder, no_slots, threads=1)
     ranges: dict[str, Floats] = {}
     for lang, vocabulary in vocabularies.items():
         clips = []
@@ -97,4 +96,5 @@ def _observe(
     queries = [taps[f"queries.encoder.layers.{layer}"][:, :frames:4] for layer in range(layers)]
     queries += [taps[f"audio_queries.{layer}"] for layer in range(layers)]
     for asked, keys, values in zip(queries, audio.keys, audio.values, strict=True):
-        yield Observed(asked.copy(), keys.mT, values, frames)
+        # Half precision halves what is held, which is most of the conversion's memory.
+        yield Observed(asked.copy(), keys.mT.astype(np.float16), values.astype(np.float16), frames)

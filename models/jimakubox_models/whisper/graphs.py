@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from onnx import TensorProto
 
 from jimakubox_models.whisper.builder import Builder
 from jimakubox_models.whisper.mel import Floats
@@ -57,11 +58,14 @@ class _Layers(Builder):
         stacked = self.op("Transpose", self.op("Reshape", value, [0, -1, HEAD]), perm=[1, 0, 2])
         return self.ops("Split", count, stacked, axis=0, num_outputs=count)
 
+    def kept(self, name: str, axis: int) -> list[str]:
+        return [self.input(name)]
+
     def remembered(self, layer: int, keys: str, values: str) -> tuple[str, str]:
         """Keys are kept as (heads, 64, time) and values as (heads, time, 64)."""
         turned = self.op("Transpose", keys, perm=[0, 2, 1])
-        keys = self.op("Concat", self.input(f"keys.{layer}"), turned, axis=2)
-        values = self.op("Concat", self.input(f"values.{layer}"), values, axis=1)
+        keys = self.op("Concat", *self.kept(f"keys.{layer}", 2), turned, axis=2)
+        values = self.op("Concat", *self.kept(f"values.{layer}", 1), values, axis=1)
         self.output(f"all_keys.{layer}", keys)
         self.output(f"all_values.{layer}", values)
         return keys, values
@@ -87,9 +91,17 @@ class _Layers(Builder):
         return self.op("Gelu", value, domain="com.microsoft")
 
 
+class _AudioLayers(_Layers):
+    def kept(self, name: str, axis: int) -> list[str]:
+        """The slots and one span of frames. Slicing here is much quicker than in numpy."""
+        slots, start, stop = (self.input(n, TensorProto.INT64) for n in ("slots", "start", "stop"))
+        spans: list[tuple[str | list[int], str]] = [([0], slots), (start, stop)]
+        return [self.op("Slice", self.input(name), *span, [axis]) for span in spans]
+
+
 def encoder_graph(checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -> Builder:
     """Its own layers come first; the layers after them are the decoder's view of the audio."""
-    graph, layers = _Layers(checkpoint, ranges), checkpoint.layers
+    graph, layers = _AudioLayers(checkpoint, ranges), checkpoint.layers
     state = graph.op("Unsqueeze", graph.op("Transpose", graph.input("mel")), [0])
     for stride in (1, 2):
         weight, bias = graph.projection(f"encoder.conv{stride}")

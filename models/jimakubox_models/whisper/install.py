@@ -14,7 +14,7 @@ from jimakubox_models.whisper.mel import Floats
 REPOSITORIES = {"whisper-small": "openai/whisper-small", "whisper-base": "openai/whisper-base"}
 FILES = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"]
 # Raised whenever the converted files change, so that stale ones are never opened.
-FORMAT = 1
+FORMAT = 3
 
 
 def whisper_folder(name: str) -> Path:

@@ -22,10 +22,8 @@ class Memory:
     def __len__(self) -> int:
         return int(self.values[0].shape[1])
 
-    def keep(self, times: slice | npt.NDArray[np.intp]) -> "Memory":
-        return Memory(
-            [keys[:, :, times] for keys in self.keys], [values[:, times] for values in self.values]
-        )
+    def first(self, count: int) -> "Memory":
+        return Memory([k[:, :, :count] for k in self.keys], [v[:, :count] for v in self.values])
 
     def feeds(self, prefix: str = "", first_layer: int = 0) -> dict[str, Floats]:
         return {
@@ -59,11 +57,18 @@ class Network:
     def no_text(self) -> Memory:
         return self.empty(self._layers)
 
-    def encode(self, mel: Floats, first: int, audio: Memory) -> tuple[Memory, dict[str, Floats]]:
-        """Add frames from `first` on to `audio`. Also returns any other outputs, by name."""
+    def encode(
+        self, mel: Floats, first: int, audio: Memory, kept: range = range(0)
+    ) -> tuple[Memory, dict[str, Floats]]:
+        """The slots and the `kept` frames of `audio`, then the window's frames from `first` on.
+
+        Also returns any other outputs, by name.
+        """
         count = (len(mel) - 3) // 2
         feeds = {"mel": mel, "positions": self._audio_positions[first : first + count]}
-        feeds |= audio.feeds() | self._biases("bias", 0, len(audio) + count)
+        feeds |= audio.feeds() | self._biases("bias", 0, self.slots + len(kept) + count)
+        bounds = {"slots": 0, "start": kept.start, "stop": kept.stop}
+        feeds |= {name: np.array([self.slots + bound]) for name, bound in bounds.items()}
         return _run(self._encoder, feeds, 2 * self._layers)
 
     def listening_to(self, audio: Memory) -> dict[str, Floats]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import numpy.typing as npt
 
 from jimakubox_models.whisper.mel import Floats
 
@@ -20,8 +21,8 @@ class Observed:
     """One attention layer on one padded clip. Arrays are (head, time, 64)."""
 
     queries: Floats
-    keys: Floats
-    values: Floats
+    keys: npt.NDArray[np.float16]
+    values: npt.NDArray[np.float16]
     speech_frames: int
 
 
@@ -33,8 +34,8 @@ def fit_slots(clips: Sequence[Observed]) -> tuple[Floats, Floats, Floats]:
         totals.append(np.logaddexp.reduce(scores, axis=2, keepdims=True))
         shares.append(np.exp(scores - totals[-1]).mean(axis=1)[:, clip.speech_frames :])
     share = np.concatenate(shares, axis=1) / len(clips) + 1e-10
-    keys = np.concatenate([clip.keys[:, clip.speech_frames :] for clip in clips], axis=1)
-    values = np.concatenate([clip.values[:, clip.speech_frames :] for clip in clips], axis=1)
+    keys = np.concatenate([c.keys[:, c.speech_frames :] for c in clips], 1, dtype=np.float32)
+    values = np.concatenate([c.values[:, c.speech_frames :] for c in clips], 1, dtype=np.float32)
 
     spread = np.sqrt(share).cumsum(axis=1)
     marks = spread[:, -1:] * (np.arange(SLOTS) + 0.5) / SLOTS

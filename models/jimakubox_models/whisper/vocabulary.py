@@ -1,6 +1,5 @@
 """Whisper's tokens as bytes, and those that each language may write."""
 
-import codecs
 import json
 import re
 from dataclasses import dataclass
@@ -23,30 +22,29 @@ JAPANESE_PIECE = re.compile(rb" ?[\x80-\xbf]*(?:[\xe3-\xe9\xef][\x80-\xbf]{0,2})
 class Vocabulary:
     """One language's output layer: row i writes `pieces[i]` and is Whisper's token `ids[i]`.
 
-    The end of text and the no-speech token are the last two rows, and write nothing.
+    The rows after the pieces write nothing: the end of text, no speech, and each language.
     """
 
     ids: list[int]
     pieces: list[bytes]
     opening: list[int]
-    earlier_text: int
 
     @property
     def end(self) -> int:
-        return len(self.ids) - 2
+        return len(self.pieces)
 
     @property
     def no_speech(self) -> int:
-        return len(self.ids) - 1
+        return self.end + 1
 
     def save(self, path: Path) -> None:
         pieces = [piece.hex() for piece in self.pieces]
-        path.write_text(json.dumps([self.ids, pieces, self.opening, self.earlier_text]))
+        path.write_text(json.dumps([self.ids, pieces, self.opening]))
 
     @classmethod
     def load(cls, path: Path) -> "Vocabulary":
-        ids, pieces, opening, earlier_text = json.loads(path.read_bytes())
-        return cls(ids, [bytes.fromhex(piece) for piece in pieces], opening, earlier_text)
+        ids, pieces, opening = json.loads(path.read_bytes())
+        return cls(ids, [bytes.fromhex(piece) for piece in pieces], opening)
 
 
 def build_vocabulary(source: Path, lang: str) -> Vocabulary:
@@ -63,18 +61,18 @@ def build_vocabulary(source: Path, lang: str) -> Vocabulary:
         for spelling, token in tokenizer["model"]["vocab"].items()
         if token < end and _writable(piece := bytes(byte_of[char] for char in spelling), lang)
     }
+    languages = [token for name, token in special.items() if re.fullmatch(r"<\|\w{2,3}\|>", name)]
     opening = ["<|startoftranscript|>", f"<|{lang}|>", "<|transcribe|>", "<|notimestamps|>"]
     return Vocabulary(
         # Checkpoints differ on the no-speech token's name, but not on its place.
-        ids=[*tokens, end, no_timestamps - 1],
-        pieces=[*tokens.values(), b"", b""],
+        ids=[*tokens, end, no_timestamps - 1, *languages],
+        pieces=list(tokens.values()),
         opening=[special[name] for name in opening],
-        earlier_text=special["<|startofprev|>"],
     )
 
 
 def _writable(piece: bytes, lang: str) -> bool:
     try:
-        return bool(piece and WRITABLE[lang].fullmatch(codecs.decode(piece)))
+        return bool(piece and WRITABLE[lang].fullmatch(piece.decode()))
     except UnicodeDecodeError:
         return lang == "ja" and bool(JAPANESE_PIECE.fullmatch(piece))

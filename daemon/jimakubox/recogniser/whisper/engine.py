@@ -29,6 +29,8 @@ def _calibration_speech() -> dict[str, list[Samples]]:
 
     demos = {lang: load_audio(demo_recording(lang)) for lang in LANGUAGES}
     return {
-        lang: [demo[to_samples(start) :][: to_samples(length)] for start, length in CALIBRATION_CLIPS]
+        lang: [
+            demo[to_samples(start) :][: to_samples(length)] for start, length in CALIBRATION_CLIPS
+        ]
         for lang, demo in demos.items()
     }

@@ -48,9 +48,6 @@ class Node:
         """From just after the root to here."""
         return [*self.parent.path(), self] if self.parent else []
 
-    def text(self) -> bytes:
-        return b"".join(node.piece for node in self.path())
-
 
 @dataclass(frozen=True, slots=True)
 class Reading:

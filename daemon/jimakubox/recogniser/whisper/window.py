@@ -1,6 +1,7 @@
 """One growing window of audio and its text, computing only what is new."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,10 @@ PADDING_FRAMES = 8
 # Frames are encoded again while their words are unsettled, within these distances of the end.
 REENCODED = (to_samples(0.7), to_samples(2.0))
 BEFORE_UNSETTLED = to_samples(0.2)
-REDECODED_TOKENS = 10
+# Of the frames before those, only this much is still attended to.
+ATTENDED = to_samples(3)
+# Settled tokens, this far back, are run again against the new audio.
+REDECODED_TOKENS = 4
 OPTIONS = 10
 # Attention may look this far back from the token before; further back is no token's own sound.
 LOOK_BACK_FRAMES = 5
@@ -22,19 +26,15 @@ PEAK = np.array([1, 2, 3, 2, 1], np.float32)
 
 
 class Window:
-    def __init__(
-        self, model: Whisper, start: int, settled: Sequence[Node] = (), earlier: Sequence[int] = ()
-    ) -> None:
-        """`settled` tokens sound inside the window; `earlier` rows were written before it."""
+    def __init__(self, model: Whisper, start: int, settled: Sequence[Node] = ()) -> None:
         self._model = model
         self.start = start
         self.settled = list(settled)
-        self.no_speech = 0.0
-        vocabulary = model.vocabulary
-        prompt = [vocabulary.earlier_text, *(vocabulary.ids[row] for row in earlier)]
-        self._opening = [*(prompt if earlier else []), *vocabulary.opening]
+        # The model's own chances that the window opens with no speech, and in our language.
+        self.no_speech, self.language = 0.0, 1.0
+        self._language_row = model.vocabulary.ids.index(model.vocabulary.opening[1])
         self._audio, self._frozen_frames, self._peak = model.no_audio, 0, -np.inf
-        self._length = 0
+        self._length = self._forgotten_frames = 0
         self._text = model.network.no_text()
         # These describe the current pass.
         self._heard: dict[str, Floats] = {}
@@ -46,6 +46,10 @@ class Window:
     def settled_to(self) -> int:
         return self.settled[-1].time if self.settled else self.start
 
+    def settle(self, nodes: Iterable[Node]) -> None:
+        # Cut loose from their tree, which would otherwise be kept alive.
+        self.settled += [replace(node, parent=None, children=None) for node in nodes]
+
     def listen(self, samples: Samples) -> None:
         """Take the window's audio so far."""
         network = self._model.network
@@ -53,22 +57,28 @@ class Window:
         again = min(max(unsettled, REENCODED[0]), REENCODED[1])
         first = self._frozen_frames = max(self._frozen_frames, (self._length - again) // FRAME)
         self._length = len(samples)
-        mel, self._peak = log_mel(samples, first, len(samples) // FRAME + PADDING_FRAMES, self._peak)
-        self._audio, _ = network.encode(mel, first, self._audio.keep(slice(network.slots + first)))
+        mel, self._peak = log_mel(
+            samples, first, len(samples) // FRAME + PADDING_FRAMES, self._peak
+        )
+        forgotten = max(self._forgotten_frames, first - ATTENDED // FRAME)
+        kept = range(forgotten - self._forgotten_frames, first - self._forgotten_frames)
+        self._audio, _ = network.encode(mel, first, self._audio, kept)
+        self._forgotten_frames = forgotten
         self._heard = network.listening_to(self._audio)
 
     def begin_pass(self, likely: Iterable[tuple[int, ...]]) -> Node:
         """The root. The `likely` paths from it are computed in the same call, which is cheaper."""
-        ids = self._model.vocabulary.ids
-        trunk = [*self._opening, *(ids[node.row] for node in self.settled)]
+        vocabulary = self._model.vocabulary
+        trunk = [*vocabulary.opening, *(vocabulary.ids[node.row] for node in self.settled)]
         kept = max(0, min(self._trunk, len(trunk) - REDECODED_TOKENS))
-        self._text = self._text.keep(slice(kept))
+        self._text = self._text.first(kept)
         self._trunk, self._places, self._waiting = len(trunk), {}, {}
         paths = sorted({path[:end] for path in likely for end in range(1, len(path) + 1)})
         states = self._decode(trunk[kept:], paths)
-        if (opener := len(self._opening) - len(self._model.vocabulary.opening)) >= kept:
-            scores = self._model.scores(states[opener - kept][None])
-            self.no_speech = float(np.exp(scores[0, self._model.vocabulary.no_speech]))
+        if not kept:
+            chances = np.exp(self._model.scores(states[:1])[0])
+            self.no_speech = float(chances[vocabulary.no_speech])
+            self.language = float(chances[self._language_row])
         tail = b"".join(node.piece for node in self.settled)[-TAIL:]
         return Node(-1, b"", None, Prediction([], 0, 0, self.settled_to, 1), tail=tail)
 
@@ -103,12 +113,13 @@ class Window:
         end = self._model.vocabulary.end
         rows = np.argpartition(scores[:end], -OPTIONS)[-OPTIONS:]
         rows = rows[np.argsort(-scores[rows])]
-        first = min(max(0, (after - self.start) // FRAME - LOOK_BACK_FRAMES), len(attention) - 1)
+        start = self.start + self._forgotten_frames * FRAME
+        first = min(max(0, (after - start) // FRAME - LOOK_BACK_FRAMES), len(attention) - 1)
         frame = first + int(np.convolve(attention, PEAK, "same")[first:].argmax())
         return Prediction(
             options=list(zip(rows.tolist(), scores[rows].tolist(), strict=True)),
             ending=float(scores[end]),
             entropy=-float(np.exp(scores) @ scores),
-            time=max(after, self.start + frame * FRAME),
+            time=max(after, start + frame * FRAME),
             focus=float(attention[max(0, frame - 4) : frame + 5].sum()),
         )

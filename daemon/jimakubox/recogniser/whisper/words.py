@@ -1,29 +1,41 @@
-"""From tokens to words with times, confidence and rivals."""
+"""From a pass's tokens to words, with their evidence and rivals."""
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
 from jimakubox.recogniser.whisper.tree import Node, Reading, bare
-from jimakubox.speech import Heard, Rival
+from jimakubox.speech import Rival
+
+Word = list[Node]
 
 MOST_RIVALS = 6
 LEAST_RIVAL = 0.004
 # Runs of these are one word here, since their spelling is chosen as a whole.
 RUN = re.compile(r"[一-鿿々]{2}|[ァ-ヺー]{2}|[A-Za-z0-9'\-]{2}|[0-9][.,][0-9]")
+BROKEN = "\ufffd"
 
 
-def group(path: Sequence[Node]) -> list[list[Node]]:
+def spell(nodes: Sequence[Node]) -> str:
+    return b"".join(node.piece for node in nodes).decode(errors="replace")
+
+
+def spoken(nodes: Sequence[Node]) -> str:
+    """The text without its punctuation and spaces."""
+    return bare(b"".join(node.piece for node in nodes)).decode(errors="ignore")
+
+
+def group(path: Sequence[Node]) -> list[Word]:
     """Tokens by word. A character that is still incomplete at the end is left out."""
-    words: list[list[Node]] = []
-    waiting: list[Node] = []
+    words: list[Word] = []
+    waiting: Word = []
     for node in path:
         waiting.append(node)
         text = spell(waiting)
-        if text.endswith("\ufffd"):
+        if text.endswith(BROKEN):
             continue
         if words and RUN.fullmatch(spell(words[-1])[-1] + text[0]):
             words[-1] += waiting
@@ -36,63 +48,51 @@ def group(path: Sequence[Node]) -> list[list[Node]]:
     return words
 
 
-def spell(nodes: Sequence[Node]) -> str:
-    return b"".join(node.piece for node in nodes).decode(errors="replace")
+def confidence(word: Word, pieces: Sequence[bytes]) -> float:
+    """The word's probability, with the model's doubts about punctuation set aside."""
+    chance = 1.0
+    for node in word:
+        if own := bare(node.piece):
+            options = [(bare(pieces[row]), math.exp(log)) for row, log in node.origin.options]
+            marks = sum(share for text, share in options if not text)
+            same = sum(share for text, share in options if text == own)
+            chance *= min(1.0, same / max(1e-6, 1 - marks))
+    return chance
 
 
-def chance_of(node: Node, pieces: Sequence[bytes]) -> float:
-    """The token's probability, with the model's doubts about punctuation set aside."""
-    own = bare(node.piece)
-    if not own:
-        return 1.0
-    options = [(bare(pieces[row]), math.exp(log)) for row, log in node.origin.options]
-    marks = sum(chance for text, chance in options if not text)
-    same = sum(chance for text, chance in options if text == own)
-    return min(1.0, same / max(1e-6, 1 - marks))
-
-
-def support(word: Sequence[Node], readings: Sequence[Reading]) -> float:
+def support(word: Word, readings: Sequence[Reading]) -> float:
     """The chance, over all the readings, of the text up to the end of this word."""
-    text = bare(word[-1].text())
-    return sum(r.chance for r in readings if bare(r.last.text()).startswith(text))
+    text = spoken(word[-1].path())
+    return sum(r.chance for r in readings if spoken(r.last.path()).startswith(text))
 
 
-def describe(
-    word: Sequence[Node], start: int, end: int, pieces: Sequence[bytes]
-) -> Heard:
-    confidence = math.prod(chance_of(node, pieces) for node in word)
-    return Heard(spell(word).replace("\ufffd", ""), start, max(start, end), confidence)
-
-
-def rivals_of(
-    word: Sequence[Node], readings: Sequence[Reading], pieces: Sequence[bytes]
-) -> tuple[Rival, ...]:
-    """What the other readings have in the word's place, then what one other token would make."""
-    best, text = readings[0].last.text().decode(errors="ignore"), spell(word)
-    end = len(word[-1].text().decode(errors="ignore"))
-    chances: dict[str, float] = Counter()
+def rivals(word: Word, readings: Sequence[Reading], pieces: Sequence[bytes]) -> tuple[Rival, ...]:
+    """What the other readings have in the word's place, and what one other token would make."""
+    best, end = spell(readings[0].last.path()), len(spell(word[-1].path()))
+    start = end - len(spell(word))
+    chances: dict[str, float] = defaultdict(float)
     for reading in readings[1:]:
         if reading.chance >= LEAST_RIVAL:
-            other = reading.last.text().decode(errors="ignore")
-            chances[_counterpart(best, other, end - len(text), end)] += reading.chance
+            chances[_counterpart(best, spell(reading.last.path()), start, end)] += reading.chance
+    own = [node.piece for node in word]
     for index, node in enumerate(word):
-        before, after = (b"".join(n.piece for n in part) for part in (word[:index], word[index + 1 :]))
         for row, log_chance in node.origin.options:
-            other = (before + pieces[row] + after).decode(errors="replace")
-            chances.setdefault(other, math.exp(log_chance) / 2)
-    rivals = [
-        Rival(other, chance)
-        for other, chance in chances.items()
+            other = b"".join([*own[:index], pieces[row], *own[index + 1 :]])
+            # Halved, since the search has not seen how well the rest follows from it.
+            chances.setdefault(other.decode(errors="replace"), math.exp(log_chance) / 2)
+    found = [
+        Rival(text, min(1.0, chance))
+        for text, chance in chances.items()
         if chance >= LEAST_RIVAL
-        and "\ufffd" not in other
-        and bare(other.encode()) not in (b"", bare(text.encode()))
+        and BROKEN not in text
+        and bare(text.encode()).decode() not in ("", spoken(word))
     ]
-    return tuple(sorted(rivals, key=lambda rival: -rival.probability)[:MOST_RIVALS])
+    return tuple(sorted(found, key=lambda rival: -rival.probability)[:MOST_RIVALS])
 
 
 def _counterpart(text: str, other: str, start: int, end: int) -> str:
     """The part of `other` that stands where `text[start:end]` does."""
-    place, kept = 0, []
+    kept = []
     for edit in Levenshtein.opcodes(text, other):
         for offset in range(edit.dest_end - edit.dest_start):
             # An insertion goes with the character after it.
