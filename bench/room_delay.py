@@ -139,7 +139,7 @@ async def measure(name, phrases, stalled):
 async def main():
     print("| Median / 95th percentile | Board to viewer | Editor to viewer |\n|---|---|---|")
     await measure("Start of a lecture", 1, stalled=0)
-    await measure("With 10 stalled viewers", 1, stalled=10)
+    await measure("With 10 more viewers that never read", 1, stalled=10)
     await measure("After three hours of text", THREE_HOURS, stalled=0)
 
 

@@ -10,7 +10,7 @@ from playwright.async_api import async_playwright
 from jimakubox.access.keyring import Role
 from jimakubox.board.edits import Insert, Replace
 from jimakubox.board.entry import Kind
-from jimakubox.box.devices import attach as devices_attach
+from jimakubox.box import devices as hardware
 from jimakubox.pipeline.hearing import MicrophoneState
 from jimakubox.room.wiring import ATTACHMENTS
 from jimakubox.speech import Label
@@ -27,8 +27,11 @@ SCRIPT = """
 考え方は 簡単です。 去年の 試験では 半分の 人が 間違えました。 ［笑い］ まず ?2行2列の 行列で
 試して みましょう。 ~えー 行列式が ゼロに なる 値を 求めれば いいのです。
 """
-
-ATTACHED = [attach for attach in ATTACHMENTS if attach is not devices_attach]
+ENGLISH = (
+    "Last week|we saw|that a matrix|transforms space.|Some vectors|keep|"
+    "their direction.|The factors|by which|they stretch|are called"
+)
+ATTACHED = [attach for attach in ATTACHMENTS if attach is not hardware.attach]
 
 
 def lecture(hall):
@@ -87,6 +90,17 @@ async def main(folder):
             await shoot(coordinator, "coordinator")
             await coordinator.click("#new-course")
             await shoot(coordinator, "coordinator-course")
+            hall.wait(0.1)
+            room.end_lecture()
+            room.lectern.choose_language("en")
+            room.start_lecture()
+            editor = await devices.open(hall, Role.EDITOR, LAPTOP, locale="en-GB")
+            viewer = await devices.open(hall, Role.VIEWER, PHONE, "?theme=light", locale="en-GB")
+            hall.say(*(f" {phrase}" for phrase in ENGLISH.split("|")))
+            hall.doubt(" I can values", " eigenvalues", " icon values")
+            await editor.click("#hand-off")
+            await shoot(editor, "editor-english")
+            await shoot(viewer, "viewer-english")
             await devices.browser.close()
             assert not devices.errors, devices.errors
 

@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jimakubox.board.edits import Accept, Drop, Insert, Replace
-from jimakubox.outputs import iptalk
-from jimakubox.outputs.iptalk_format import LINE_BREAK, datagrams, sendable
+from jimakubox.outputs import iptalk, iptalk_in
+from jimakubox.outputs.iptalk_format import LINE_BREAK, datagrams, sendable, typed_lines
 from jimakubox.outputs.settled import Revision
 from jimakubox.settings import IptalkSettings, Settings
 from jimakubox.speech import Label
 from tests.rooms import open_hall
+from tests.waiting import until
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ async def read(listener, count=1):
 
 async def test_settled_text_goes_in_order_and_corrections_follow(tmp_path, mock_iptalk):
     channel, display, replace = mock_iptalk
-    settings = Settings(iptalk=IptalkSettings(("127.0.0.1",), channel))
+    settings = Settings(iptalk=IptalkSettings(("127.0.0.1",), channel=channel))
     async with open_hall(tmp_path, [iptalk.attach], settings) as hall:
         room = hall.room
         room.publish(room.board.join("aki"))
@@ -61,6 +62,33 @@ async def test_settled_text_goes_in_order_and_corrections_follow(tmp_path, mock_
         room.start_lecture()
         hall.say("次の講義")
         assert await read(display) == ["次の講義"]
+
+
+async def test_only_a_listed_typists_lines_are_taken(tmp_path, mock_iptalk):
+    channel, display, _ = mock_iptalk
+    box = display.getsockname()
+    display.close()
+    settings = Settings(iptalk=IptalkSettings(typists=("127.0.0.2",), channel=channel))
+
+    def type_from(address, *lines):
+        with socket.socket(type=socket.SOCK_DGRAM) as typist:
+            typist.bind((address, 0))
+            for line in lines:
+                typist.sendto(line.encode("cp932"), box)
+
+    async with open_hall(tmp_path, [iptalk_in.attach], settings) as hall:
+        hall.say("この", "行列の")
+        hall.say("子有地を", label=Label.CHECK, risk=0.7)
+        hall.say("求めます。")
+        type_from("127.0.0.1", "よそからの文")
+        type_from("127.0.0.2", "行列の`1固有値を求めます。", "$改行$", "あ" * 600, "表ソフト")
+        await until(lambda: "表" in hall.text())
+        assert hall.text() == "この行列の固有値を求めます。表ソフト"
+
+
+def test_a_redraw_of_iptalks_screen_is_not_new_text():
+    screen = ["前の行", "$null$", "<エラー>行数違い!"]
+    assert typed_lines([line.encode("cp932") for line in screen]) == []
 
 
 async def test_a_bad_address_is_a_fault_with_a_remedy(tmp_path):

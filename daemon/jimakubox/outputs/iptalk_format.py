@@ -19,6 +19,7 @@ MISSING_CHARACTER = "〓"
 _DISARMED = str.maketrans({"$": "＄", "`": "｀", ",": "，", "—": "―", "–": "-", "𠮷": "吉"})
 # This line makes the receiver clear its screen.
 _REDRAW_SIGNAL = re.compile("(?<=[<＜]エラー)(?=[>＞])")
+_NOT_TEXT = re.compile(r"\$(?:改行|clear|null)\$|`.?")
 
 Datagram = tuple[int, bytes]
 
@@ -37,6 +38,14 @@ def datagrams(item: str | Revision, language: str) -> list[Datagram]:
     if item[-1] in SENTENCE_END:
         parts.append(LINE_BREAK)
     return [(DISPLAY_PORT, part) for part in parts]
+
+
+def typed_lines(received: list[bytes]) -> list[str]:
+    """The new text in datagrams that came together. A redraw of the screen holds none."""
+    texts = [payload.decode(ENCODING, errors="ignore") for payload in received]
+    if any(map(_REDRAW_SIGNAL.search, texts)):
+        return []
+    return [line for text in texts if (line := _NOT_TEXT.sub("", text).strip())]
 
 
 def sendable(text: str) -> str:

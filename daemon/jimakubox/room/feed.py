@@ -34,7 +34,7 @@ class Feed:
         room.replay = self.listener.replay
         room.expected.connect(self.listener.expect)
         room.lectern.ended.connect(lambda _: self._start_afresh())
-        room.retrained.connect(lambda _: room.lectern.lecture or self._start_afresh())
+        room.retrained.connect(lambda _: None if room.lectern.lecture else self._start_afresh())
         room.status_changed.connect(lambda _: self._follow_room())
         self._follow_room()
 
@@ -84,6 +84,7 @@ class Feed:
                 self._captioner = Captioner(
                     get_language(self._language),
                     self._room.engine,
+                    check_share=self._room.settings.check_share,
                     models=self._room.store.state_dir / "triage",
                     respell=lambda words, draft: self._room.respell(words, draft),
                 )

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import logging
+import os
 from dataclasses import replace
 from functools import partial
 
@@ -23,7 +24,9 @@ def launch(args: argparse.Namespace) -> None:
     tls = tls_context(settings.web)
     choose_engine = partial(chosen_engine, settings, args.state_dir)
     with listen(settings.web) as listener, sole_use(args.state_dir):
-        prepare_engine(choose_engine(settings.lang)[0], settings.lang)
+        # Under systemd the box must stay up to show a missing model, not restart in the dark.
+        if "NOTIFY_SOCKET" not in os.environ:
+            prepare_engine(choose_engine(settings.lang)[0], settings.lang)
         language = settings.lang if args.lang or args.demo else None
         plan = Plan(settings, args.state_dir, listener, tls, language, args.demo, args.simulate)
         asyncio.run(run_daemon(plan, source, choose_engine))

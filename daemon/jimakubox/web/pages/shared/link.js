@@ -5,11 +5,13 @@ import { api } from "./api.js";
 // The box beats every second. After a sleep a socket can look open and yet be dead.
 const SILENCE_MS = 3500;
 const CHECK_MS = 500;
+const GRACE_MS = 1500;
 const RETRY_MS = 700;
 
 export class Link {
   #socket = null;
   #heardAt = 0;
+  #checkedAt = Date.now();
   #options;
   up = false;
 
@@ -51,7 +53,11 @@ export class Link {
 
   #check() {
     // Date, since performance.now() stands still while some tablets sleep.
-    if (this.#socket && Math.abs(Date.now() - this.#heardAt) > SILENCE_MS) this.#lost();
+    const now = Date.now();
+    // If it was this page that stalled, messages may be waiting for it. Allow one more beat.
+    if (Math.abs(now - this.#checkedAt) > GRACE_MS) this.#heardAt = now - SILENCE_MS + GRACE_MS;
+    this.#checkedAt = now;
+    if (this.#socket && now - this.#heardAt > SILENCE_MS) this.#lost();
   }
 
   async #lost() {

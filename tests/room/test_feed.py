@@ -1,0 +1,41 @@
+"""The room's wishes reach the real listener and recogniser."""
+
+from jimakubox.demo import demo_recording
+from jimakubox.pipeline.hearing import Recording
+from jimakubox.room import feed
+from tests.rooms import open_hall
+from tests.waiting import until
+
+
+def playing(lang, engine):
+    async def attach(daemon):
+        source = feed.Feed(daemon.room, Recording(demo_recording(lang)), lambda _: (engine, 1))
+        daemon.spawn(source.run)
+        daemon.spawn(source.follow_language)
+
+    return [attach]
+
+
+async def test_the_language_and_the_pause_are_followed(tmp_path, whisper_base):
+    async with open_hall(tmp_path, playing("en", whisper_base), real_time=True) as hall:
+        room = hall.room
+        room.lectern.choose_language("en")
+        await until(lambda: "lecture" in hall.text())
+        entry = room.board.entries()[0]
+        assert room.replay(room.lectern.origin, room.lectern.origin + entry.end + 8000).any()
+        room.set_paused(True)
+        await until(lambda: room.status.hearing.paused)
+        room.set_paused(False)
+        await until(lambda: not room.status.hearing.paused)
+
+
+async def test_a_captioner_that_cannot_start_is_a_fault_not_a_crash(
+    tmp_path, whisper_base, monkeypatch
+):
+    def damaged(*_, **__):
+        raise ValueError("damaged model file")
+
+    monkeypatch.setattr(feed, "Captioner", damaged)
+    async with open_hall(tmp_path, playing("ja", whisper_base), real_time=True) as hall:
+        (fault,) = await until(lambda: hall.room.status.faults)
+        assert "damaged model file" in fault.remedy.en and fault.notice
