@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import tomllib
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, ge
 
 from jimakubox.errors import UserError
 from jimakubox.recogniser.registry import DEFAULT_ENGINE, check_name
+from jimakubox.toml_file import read_table
 from jimakubox.triage.share import DEFAULT_CHECK_SHARE
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 FILE_NAME = "jimakubox.toml"
 # The one partition of a Pi's card that Windows and macOS can open.
 BOOT_PARTITION = Path("/boot/firmware")
-MAX_BYTES = 100_000
 
 Section = TypeVar("Section", bound="DataclassInstance")
 
@@ -128,16 +127,19 @@ def load_settings(state_dir: Path, boot: Path = BOOT_PARTITION) -> Settings:
     """Never raises, since the box must stay up to show `problems`."""
     path = settings_path(state_dir, boot)
     try:
-        settings, problems = revise(Settings(), _read_table(path))
+        table, unreadable = read_table(path)
     except FileNotFoundError:
         return Settings()
-    except (OSError, UserError, ValueError, RecursionError) as error:
-        settings, problems = Settings(), [f"{_explain(error)} Until then the defaults apply."]
+    except UserError as error:
+        table, unreadable = {}, [f"{error} Until then the defaults apply."]
+    settings, problems = revise(Settings(), table)
     try:
         check_name(settings.engine or DEFAULT_ENGINE)
     except UserError as error:
         settings, problems = replace(settings, engine=""), [*problems, str(error)]
-    return replace(settings, problems=tuple(f"{path}: {problem}" for problem in problems))
+    return replace(
+        settings, problems=tuple(f"{path}: {problem}" for problem in [*unreadable, *problems])
+    )
 
 
 def revise(
@@ -181,26 +183,7 @@ def _keys(section: "DataclassInstance") -> dict[str, Any]:
     return {item.name: item.type for item in fields(section) if item.metadata.get("key", True)}
 
 
-def _read_table(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"it is larger than {MAX_BYTES // 1000} kB")
-    # Here, since the prompter's child needs this module for its classes alone.
-    from jimakubox.text_files import decode
-
-    return tomllib.loads(decode("it", path.read_bytes()))
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, UserError):
-        return str(error)
-    if isinstance(error, tomllib.TOMLDecodeError):
-        return f'{error}. Write that line as key = "value", in half-width characters.'
-    if isinstance(error, OSError):
-        return f"it cannot be read ({error.strerror}). Make it a readable file."
-    return f"{error}. Replace it with a settings file."
-
-
-def _wanted(kind: Any, value: object) -> str | None:
+def _wanted(kind: Any, value: Any) -> str | None:
     """What a key of this kind takes, or None if `value` will do."""
     origin, details = get_origin(kind), get_args(kind)
     if origin is Literal:

@@ -1,6 +1,8 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from jimakubox.settings import FILE_NAME, Settings, load_settings
 
@@ -31,6 +33,18 @@ def test_a_file_saved_by_notepad_reads_the_same(load, encoding):
     assert load(CLEAN.replace("\n", "\r\n").encode(encoding)) == load(CLEAN)
 
 
+def test_a_file_typed_with_the_ime_on_reads_the_same(load):
+    typed = CLEAN.replace('lang = "en"', "lang　＝　“ｅｎ”").replace("90", "９０")
+    assert load(typed) == load(CLEAN)
+
+
+@given(st.lists(st.sampled_from([*"[]=\"'#.,{}\n ＝1", "oled", "bus", "lang", "9" * 5000])))
+def test_no_file_raises(tmp_path_factory, pieces):
+    folder = tmp_path_factory.mktemp("settings")
+    (folder / FILE_NAME).write_text("".join(pieces), encoding="utf-8")
+    assert all("\n" not in problem for problem in load_settings(folder, folder).problems)
+
+
 def test_a_misspelt_engine_gives_way_to_the_usual_one(load):
     settings = load('engine = "wisper"')
     assert settings.engine == ""
@@ -56,6 +70,9 @@ def test_the_boot_partition_comes_first(load, tmp_path):
         ("columns = true", "from 8 to 40"),
         ("columns = 12.5", "whole number"),
         ('[oled]\ndriver = "ssd1309"', 'one of "ssd1306", "sh1106", "none"'),
+        ("flip_vertical = True", "line 7 was passed over"),
+        ("font = 'unclosed\n[oled]\n#'", "line 7 was passed over"),
+        ("rotation = 180", "line 7 was passed over"),
         ("[[oled]]", "Write [oled]"),
     ],
 )
@@ -70,12 +87,11 @@ def test_a_mistake_is_named_and_costs_only_its_own_key(load, line, remedy):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('threads = 1\nlang ＝ "en"', "line 2"),
         (bytes(range(255)), "Save it as UTF-8"),
-        ("a = " + "[" * 5000, "Replace it"),
+        ("a = " + "[" * 5000, "replace it"),
         ("#" * 200_000, "larger than 100 kB"),
     ],
-    ids=["full-width", "binary", "nested", "huge"],
+    ids=["binary", "nested", "huge"],
 )
 def test_an_unreadable_file_gives_the_defaults_and_one_line(load, content, cause):
     settings = load(content)

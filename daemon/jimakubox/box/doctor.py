@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from jimakubox.access.passwords import stored_hash
 from jimakubox.box import device_checks
@@ -35,7 +36,9 @@ IN_USE = Finding(
 )
 
 
-def examine(state_dir: Path, lang: str | None, engine: str | None) -> Iterator[tuple[str, Finding]]:
+def examine(
+    state_dir: Path, lang: Literal["ja", "en"] | None, engine: str | None
+) -> Iterator[tuple[str, Finding]]:
     settings = load_settings(state_dir)
     settings = replace(settings, lang=lang or settings.lang, engine=engine or settings.engine)
     devices = real_devices(settings)
