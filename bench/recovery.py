@@ -1,7 +1,8 @@
 """How soon listening recovers from each fault, and what the fault does to the text.
 
 Run as `python -m bench.recovery [ENGINE]`. The demo is played, in real time, into a real ALSA
-device, and the real children hear it.
+device, and the real children hear it. The device waits while nobody reads it, so the text shows
+the cost of a cut but not the words that a real microphone would miss.
 """
 
 import asyncio

@@ -56,7 +56,7 @@ def plug_in(home, level):
     )
 
 
-def test_a_working_microphone_and_model_are_really_tried(examine, tmp_path, whisper_base):
+def test_a_working_microphone_and_model_are_really_tried(whisper_base, examine, tmp_path):
     plug_in(tmp_path, 0.2)
     found = examine("--engine", whisper_base)
     assert found["microphone"] == "ok testmic"

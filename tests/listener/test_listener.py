@@ -161,7 +161,7 @@ async def test_nothing_heard_in_a_pause_is_given_out_or_kept(receiver):
         await until(lambda now=record.hearing.now: record.hearing.now > now + SAMPLE_RATE // 2)
         record.listener.resume()
         assert not record.listener.replay(paused_at, record.hearing.now).any()
-        await until(lambda now=record.hearing.now: record.hearing.now > now + SAMPLE_RATE // 4)
+        await until(lambda now=record.hearing.now: record.hearing.now > now + SAMPLE_RATE // 2)
         receiver.play(*[speak([3], RATE)] * 2)
         await until(lambda: "ja3" in record.text)
         last = record.words[-1]

@@ -26,6 +26,8 @@ OPENING_PATIENCE_S = 2.0
 OPENING_CPU_S = 10.0
 # So that a child which dies as it starts cannot take a whole core.
 LEAST_LIFE_S = 1.0
+# The sound card and the resampler each hold back a little sound, which may be from the pause.
+IN_TRANSIT_S = 0.15
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +67,7 @@ class Capture:
 
     def resume(self) -> None:
         if self.paused:
-            self._private_until = time.monotonic()
+            self._private_until = time.monotonic() + IN_TRANSIT_S
 
     def keep_time(self) -> None:
         """Call often. With no sound coming, silence keeps the stream clock running."""
@@ -83,7 +85,8 @@ class Capture:
                     child.send(self._source)
                     await self._follow(child)
             except ChildLostError as error:
-                log.warning("Capture %s; starting it again", error)
+                if self._outage is not MicrophoneState.NO_DEVICE:
+                    log.warning("Capture %s; starting it again", error)
                 if not isinstance(self._source, Recording):
                     self._break_off(MicrophoneState.NO_DEVICE, "The microphone stopped sending.")
                 await asyncio.sleep(started + LEAST_LIFE_S - time.monotonic())

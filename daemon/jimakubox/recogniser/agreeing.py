@@ -7,18 +7,14 @@ from typing import Protocol
 from rapidfuzz.distance import Postfix
 
 from jimakubox.recogniser.numerals import Digits
-from jimakubox.recogniser.settling import Evidence, count_settled
+from jimakubox.recogniser.settling import Evidence, History, count_settled
+from jimakubox.recogniser.streaming import UNWRITTEN_S
 from jimakubox.recogniser.track import Track
 from jimakubox.speech import Heard, Update, to_samples, to_seconds
 
 LONGEST_WINDOW = to_samples(10)
-# A new window opens this far back in the settled text, so that no open word lies on its edge.
-OVERLAP = (to_samples(3.0), to_samples(1.5))
-# This much voice with no text for it is a gap. Dropped words have no confidence to warn of them.
-UNWRITTEN_S = 1.5
 GIVE_UP_AFTER = to_samples(5)
 STILL_OPEN = to_samples(2)
-PASSES_REMEMBERED = 8
 # In finding where the settled text ends in a new pass, a matching character is worth this long.
 CHARACTER_WORTH = to_samples(0.12)
 CHARACTERS_MATCHED = 3
@@ -40,8 +36,7 @@ class AgreeingReader:
     def begin(self, start: int) -> None:
         self._start = self._written_to = start
         self._tail = ""
-        # The unsettled text of the last few passes.
-        self._history: list[str] = []
+        self._history = History()
 
     def expect(self, terms: Sequence[str]) -> list[str]:
         return self._decoder.expect(terms)
@@ -51,8 +46,8 @@ class AgreeingReader:
         return [Update(words, pause=True)] if words else []
 
     def read(self, track: Track, end: int, *, paused: bool) -> list[Update]:
-        if end - self._start > LONGEST_WINDOW and self._written_to - OVERLAP[0] > self._start:
-            self._start = track.quietest(*(self._written_to - back for back in OVERLAP))
+        if end - self._start > LONGEST_WINDOW:
+            self._start = max(self._start, track.overlap_start(self._written_to))
         words = self._unsettled(self._decoder.decode(track, self._start, end, final=paused), end)
         count = count_settled(self._evidence(words, end), paused=paused)
         updates = self._settle(track, words, count)
@@ -61,7 +56,7 @@ class AgreeingReader:
             until = end if paused else end - STILL_OPEN
             if gap := self._gap(track, until):
                 updates += [*self.close(), Update(pause=True, gap=gap)]
-            if gap or until - self._written_to >= OVERLAP[0]:
+            if gap or until - self._written_to >= GIVE_UP_AFTER - STILL_OPEN:
                 self.begin(until)
         # A number may go on after a breath, so its phrase must not be closed yet.
         draft = (*self._digits.held, *words[count:])
@@ -88,17 +83,14 @@ class AgreeingReader:
         evidence, text = [], ""
         for word in words:
             text += word.text
-            same = [old.startswith(text) for old in reversed(self._history)]
             evidence.append(
                 Evidence(
                     text=word.text,
                     age_s=to_seconds(end - word.end),
                     confidence=word.confidence,
                     support=word.confidence,
-                    agreed=[*same, False].index(False),
-                    changes=sum(
-                        len(o) >= len(text) and o[: len(text)] != text for o in self._history
-                    ),
+                    agreed=self._history.agreed(text),
+                    changes=self._history.changes(text),
                 )
             )
         return evidence
@@ -116,10 +108,10 @@ class AgreeingReader:
         if written := self._digits.take(words[first:count], draft, final=False):
             updates.append(Update(written))
         self._tail = (self._tail + settled)[-CHARACTERS_MATCHED:]
-        earlier = (old.removeprefix(settled) * old.startswith(settled) for old in self._history)
-        self._history = [*earlier, draft][-PASSES_REMEMBERED:]
+        self._history.add(settled, draft)
         return updates
 
     def _gap(self, track: Track, until: int) -> tuple[int, int] | None:
+        # Words that the model drops have no confidence to warn of them.
         unwritten = track.voiced_seconds(self._written_to, until) > UNWRITTEN_S
         return (self._written_to, until) if unwritten else None
