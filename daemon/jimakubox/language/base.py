@@ -42,6 +42,8 @@ class Word(NamedTuple):
     is_nominal: bool = False
     # The dictionary lists it as a sound of hesitation. Whether it is one here is for the triage.
     hesitates: bool = False
+    # Independent, but inside a phrase it only helps: なら in 行わなければならない.
+    may_help: bool = False
 
     @property
     def end(self) -> int:
@@ -85,11 +87,11 @@ class Language(Protocol):
         あの in あの建物 does.
         """
 
-    def completes_phrase(self, word: Word) -> bool:
-        """Whether a phrase that ends in this word can be read as it stands."""
+    def is_complete(self, words: Sequence[Word]) -> bool:
+        """Whether these words can be read as a phrase as they stand, whatever may follow."""
 
-    def ends_sentence(self, words: Sequence[Word]) -> bool:
-        """Whether these last words plainly end a sentence, whatever follows."""
+    def ending_odds(self, words: Sequence[Word]) -> float:
+        """Log odds, for or against, that a sentence can end so. Infinite if it plainly has."""
 
     def closing_mark(self, sentence: Sequence[Word]) -> str:
         """The full stop or question mark for this sentence."""
@@ -111,7 +113,12 @@ _WHOLE = re.compile(r"D*(?:P*IS*)+D*")
 
 def shape_of(words: Sequence[Word]) -> Shape:
     """Factor (a) of the triage: whether these words make a grammatical phrase."""
-    roles = "".join(word.role for word in words if word.role is not Role.PUNCTUATION)
+    roles = ""
+    for word in words:
+        if word.role is not Role.PUNCTUATION:
+            is_tail = roles.endswith("D") and "I" in roles
+            helps = is_tail and (word.may_help or word.role is Role.SUFFIX)
+            roles += Role.DEPENDENT if helps else word.role
     if not roles.strip("DS"):
         return Shape.DEPENDENT_ONLY
     return Shape.WHOLE if _WHOLE.fullmatch(roles) else Shape.BROKEN

@@ -49,6 +49,7 @@ _ALIKE = [
         "IH IY EH", "EH AE EY", "AA AO AH OW", "UH UW",
     ]
 ]  # fmt: skip
+_USUAL_PHRASE = 3
 _LONGEST_PHRASE = 4
 _ZIPF_OF_CERTAINTY = 9
 
@@ -151,7 +152,8 @@ class English:
         last = before[-1]
         if word.role is Role.PUNCTUATION or last.pos == "mark-opening" or word.text[0].isalnum():
             return False
-        if last.role is Role.PUNCTUATION or len(before) >= _LONGEST_PHRASE:
+        is_full = len(before) >= _LONGEST_PHRASE + (0 if last.is_content else 2)
+        if last.role is Role.PUNCTUATION or is_full:
             return True
         if word.is_content or word.pos == "particle" or word.plain in ("me", "him", "us", "them"):
             return False
@@ -162,11 +164,11 @@ class English:
         is_set_off = any(not word.reading or word.hesitates for word in words[1:3])
         return not words[0].hesitates and not is_set_off
 
-    def completes_phrase(self, word: Word) -> bool:
-        return word.is_content or word.pos == "mark"
+    def is_complete(self, words: Sequence[Word]) -> bool:
+        return words[-1].pos == "mark" or (words[-1].is_content and len(words) >= _USUAL_PHRASE)
 
-    def ends_sentence(self, words: Sequence[Word]) -> bool:
-        return False
+    def ending_odds(self, words: Sequence[Word]) -> float:
+        return -8.0 if words[-1].pos in ("determiner", "preposition", "conjunction") else 0.0
 
     def closing_mark(self, sentence: Sequence[Word]) -> str:
         if len(sentence) < 2:

@@ -1,5 +1,6 @@
 """Japanese: UniDic's short words, read by MeCab."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,6 +34,20 @@ _CONNECTIVES = """
     で でも では じゃ じゃあ だから ですから だが ですが が けど けれど けれども だけど ですけど
     なので ですので なのに だって なら ならば だったら でしたら だと
 """
+# Others are often half a word: しか of しかし, or ませ with its negation still to come.
+_PLAIN_ENDINGS = frozenset(
+    [
+        *"がをにはのでともてへやばたん",
+        "から",
+        "まで",
+        "より",
+        "けど",
+        "って",
+        "です",
+        "ます",
+        "ない",
+    ]
+)
 _PARTICLE_SOUNDS = {"ハ": "ワ", "ヘ": "エ"}
 _CHARACTER = re.compile(".[\u0300-\u036f\u3099\u309aﾞﾟ]*", re.DOTALL)
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff\ufeff]")
@@ -67,7 +82,7 @@ class Japanese:
     connectives = frozenset(_CONNECTIVES.split())
 
     def __init__(self) -> None:
-        self._analyser = Analyser(Path(unidic_lite.DICDIR), _FORMAT, _UNKNOWN_FORMAT)
+        self._analyser = Analyser(Path(unidic_lite.DICDIR), _FORMAT, _UNKNOWN_FORMAT, end=r"\n")
 
     @cached_property
     def _lexicon(self) -> Lexicon:
@@ -148,6 +163,7 @@ class Japanese:
             is_content=role not in (Role.DEPENDENT, Role.PUNCTUATION) and "フィラー" not in pos,
             is_number=pos.startswith("名詞-数詞"),
             negates=lemma in _NEGATIONS,
+            may_help="非自立可能" in pos or lemma in ("知れる", "事", "為"),
             hesitates="フィラー" in pos,
             is_known=is_known or role is Role.PUNCTUATION,
             is_nominal=role is not Role.PUNCTUATION and pos.startswith(_NOMINAL),
@@ -250,16 +266,21 @@ class Japanese:
             return following.startswith((*_NOMINAL, "形容詞", "動詞"))
         return word.plain in ("こう", "ああ", "そう") and following.startswith("動詞")
 
-    def completes_phrase(self, word: Word) -> bool:
+    def is_complete(self, words: Sequence[Word]) -> bool:
+        word = words[-1]
         if word.role is Role.PUNCTUATION:
             return word.plain in "、。?!」』)"
-        if word.pos.startswith("助動詞"):
-            # ませ and でし are half a word; the other half may be a negation.
-            return word.form in ("終止形", "連体形", "意志推量形") or word.plain in ("で", "に")
-        return word.pos.startswith("助詞")
+        return word.role is Role.DEPENDENT and word.plain in _PLAIN_ENDINGS
 
-    def ends_sentence(self, words: Sequence[Word]) -> bool:
-        return bool(_POLITE_END.search("".join(word.plain for word in words[-5:])))
+    def ending_odds(self, words: Sequence[Word]) -> float:
+        last = words[-1]
+        if _POLITE_END.search("".join(word.plain for word in words[-5:])):
+            return math.inf
+        if last.pos == "助詞-終助詞":
+            return 3.0
+        if last.form in ("終止形", "連体形", "命令形", "意志推量形"):
+            return 1.0
+        return -1.0 if last.is_nominal or not last.reading else -8.0
 
     def closing_mark(self, sentence: Sequence[Word]) -> str:
         ending = "".join(word.plain for word in sentence[-5:])
@@ -298,7 +319,7 @@ def _numeral(digits: str) -> Word:
 
 
 def _is_helper(before: Sequence[Word], word: Word) -> bool:
-    """Whether this verb or adjective only helps the one before: ている, ではありません, 高くない."""
+    """Whether this word only helps the one before: ている, ではありません, 高くない."""
     if "非自立可能" not in word.pos:
         return False
     last = before[-1]

@@ -1,36 +1,55 @@
 """MeCab over one dictionary, with its memory kept small."""
 
+import ctypes
+import mmap
 import shlex
 from pathlib import Path
 
 import fugashi
 
-# A dictionary is mapped from disk, and each page that a lookup touches then counts as ours: over
-# 200 MB in a lecture. Opening it afresh hands the pages back to the system's cache.
-_CHARACTERS_PER_OPENING = 2000
+# MeCab maps a dictionary from disk, and every page near a lookup then counts as this process's:
+# over 200 MB within minutes. They are handed back often, and stay in the system's cache.
+_CHARACTERS_BETWEEN_RELEASES = 300
+_MAPS = Path("/proc/self/maps")
 
 
 class Analyser:
-    def __init__(
-        self, dictionary: Path, row_format: str, unknown_format: str, end: str = ""
-    ) -> None:
+    def __init__(self, dictionary: Path, row_format: str, unknown_format: str, end: str) -> None:
+        """The formats are MeCab's own: for a word, for an unknown word, and for the end."""
         options = ["-r", "/dev/null", "-d", str(dictionary), "-O", ""]
-        self._options = shlex.join(
-            [*options, "-F", row_format, "-U", unknown_format, "-E", end or r"\n"]
-        )
-        self._tagger = fugashi.GenericTagger(self._options)
+        options += ["-F", row_format, "-U", unknown_format, "-E", end]
+        self._tagger = fugashi.GenericTagger(shlex.join(options))
+        self._mapped = _mappings_of(dictionary)
+        self._madvise = ctypes.CDLL(None).madvise
         self._characters = 0
 
     def best(self, text: str) -> list[str]:
         """One row for each word of the best analysis."""
-        return [row for row in self._for(text).parse(text).split("\n") if row]
+        self._count(text)
+        return [row for row in self._tagger.parse(text).split("\n") if row]
 
     def several(self, text: str, count: int) -> str:
         """The best few analyses, one after another."""
-        return str(self._for(text).nbest(text, count))
+        self._count(text)
+        return str(self._tagger.nbest(text, count))
 
-    def _for(self, text: str) -> fugashi.GenericTagger:
+    def _count(self, text: str) -> None:
         self._characters += len(text)
-        if self._characters > _CHARACTERS_PER_OPENING:
-            self._tagger, self._characters = fugashi.GenericTagger(self._options), 0
-        return self._tagger
+        if self._characters > _CHARACTERS_BETWEEN_RELEASES:
+            self._characters = 0
+            for start, end in self._mapped:
+                self._madvise(
+                    ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED
+                )
+
+
+def _mappings_of(folder: Path) -> list[tuple[int, int]]:
+    """The addresses of the folder's read-only mappings, which fugashi keeps for good."""
+    rows = (
+        [line.split(maxsplit=5) for line in _MAPS.read_bytes().splitlines()]
+        if _MAPS.exists()
+        else []
+    )
+    inside = bytes(folder.resolve()) + b"/"
+    spans = [row[0].split(b"-") for row in rows if row[1] == b"r--s" and row[-1].startswith(inside)]
+    return [(int(start, 16), int(end, 16)) for start, end in spans]

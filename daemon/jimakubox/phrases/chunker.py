@@ -13,6 +13,7 @@ INSIDE, PHRASE, SENTENCE = "I", "B", "S"
 EDGE = Word("", 0, "#", Role.PUNCTUATION, "#", "", "#", "")
 # How far the rule of thumb looks back for the start of the phrase.
 _LOOK_BACK = 6
+_RARE_ZIPF = 2.5
 
 
 def file_name(code: str) -> str:
@@ -42,6 +43,9 @@ def features(language: Language, words: Sequence[Word], span: range) -> list[lis
             continue
         a, b, c, d, e = (words[i] if 0 <= i < len(words) else EDGE for i in range(at - 2, at + 3))
         last, this = b.pos + b.form, c.pos + c.form
+        # A misspelt compound falls into rare scraps, which must not be taken for phrases.
+        rare = [language.frequency(word) < _RARE_ZIPF for word in (b, c)]
+        script = script_of(c.plain)[:1]
         items.append(
             [
                 f"rule {by_rule}",
@@ -69,6 +73,7 @@ def features(language: Language, words: Sequence[Word], span: range) -> list[lis
                 f"w-1,w0,w1 {b.plain} {c.plain} {d.plain}",
                 f"scripts {script_of(b.plain)} {script_of(c.plain)} {c.text[0].isspace()}",
                 f"lengths {min(len(b.plain), 3)} {min(len(c.plain), 3)} {b.pos[:2]} {c.pos[:2]}",
+                f"rarity {rare[0]}{len(b.plain) == 1} {rare[1]}{script} {b.pos[:2]}",
                 f"end-1,p0 {b.plain[-1:]} {c.pos[:2]}",
             ]
         )

@@ -121,7 +121,7 @@ class Cutter:
             said = [word for word in words[segment.first : stop] if word.reading]
             needed = sum(not word.hesitates for word in said)
             return stop if is_over and committed - stop >= needed else segment.first
-        if is_over or self._is_complete(words, stop):
+        if is_over or self._is_complete(words, segment.first, stop):
             return stop
         if self._pending[-1].end - self._pending[0].start <= LONGEST_HOLD:
             return segment.first
@@ -131,12 +131,12 @@ class Cutter:
             stop -= 1
         return stop
 
-    def _is_complete(self, words: Sequence[Word], stop: int) -> bool:
+    def _is_complete(self, words: Sequence[Word], first: int, stop: int) -> bool:
         last = words[stop - 1]
         may_be_in_a_number = last.plain in ".," and stop > 1 and words[stop - 2].is_number
         if stop == len(words) and (may_be_in_a_number or (last.is_content and last.text.isascii())):
             return False
-        return self._language.completes_phrase(last)
+        return self._language.is_complete(words[first:stop])
 
     def _cut(self, cuts: list[Cut], words: Sequence[Word], segment: Segment, done: int) -> None:
         own = tuple(words[segment.first : segment.stop])

@@ -42,7 +42,13 @@ class Segmenter:
         if self._keep_all:
             fates = [Fate.KEEP] * len(wider)
         else:
-            fates = self._redundancy.fates(words, wider, released=span.start)
+            # Dropping part of a phrase would make a new word of the rest: 三|時に、いや、|四時に.
+            starts = {
+                at
+                for at in span
+                if chances[at - wider.start][0] > 0.5 or words[at].text[0] == self._language.space
+            }
+            fates = self._redundancy.fates(words, wider, starts)
         segments: list[Segment] = []
         for at in span:
             (phrase, sentence), fate = chances[at - wider.start], fates[at - wider.start]
@@ -66,7 +72,7 @@ class Segmenter:
 
     def was_abandoned(self, words: Sequence[Word], span: range) -> bool:
         """Whether, now that more has been said, these words turn out to have been redundant."""
-        fates = self._redundancy.fates(words, span)
+        fates = self._redundancy.fates(words, span, {span.start})
         return not self._keep_all and all(
             fate is Fate.DROP or not words[at].reading for at, fate in zip(span, fates, strict=True)
         )

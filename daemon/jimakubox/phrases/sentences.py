@@ -8,11 +8,11 @@ from jimakubox.language.base import SENTENCE_MARKS
 from jimakubox.speech import to_seconds
 
 # Added to the chunker's log odds that a sentence begins, which come from the words alone.
-_ODDS_PER_SILENT_SECOND = 6.0
-_LONGEST_TELLING_SILENCE_S = 0.7
+_ODDS_PER_SILENT_SECOND = 12.0
+_LONGEST_TELLING_SILENCE_S = 0.6
 _ODDS_OF_A_SPACE = 3.0
 # An engine that has just written a mark would most likely have written this one too.
-_ODDS_WHILE_ENGINE_PUNCTUATES = -3.0
+_ODDS_WHILE_ENGINE_PUNCTUATES = -2.0
 _WORDS_IN_WHICH_ENGINE_IS_TRUSTED = 40
 _WORDS_KEPT_AT_EACH_END = 5
 
@@ -35,7 +35,7 @@ class Sentences:
 
     @property
     def plainly_ended(self) -> bool:
-        return bool(self._open) and self._language.ends_sentence(self._open)
+        return bool(self._open) and self._language.ending_odds(self._open) == math.inf
 
     def ends_before(self, word: Word, chance: float, silence: int) -> bool:
         """`chance` is the chunker's that a sentence begins at `word`."""
@@ -45,7 +45,7 @@ class Sentences:
             odds += _ODDS_OF_A_SPACE
         if self._words_since_mark < _WORDS_IN_WHICH_ENGINE_IS_TRUSTED:
             odds += _ODDS_WHILE_ENGINE_PUNCTUATES
-        return odds > 0 or self.plainly_ended
+        return bool(self._open) and odds + self._language.ending_odds(self._open) > 0
 
     def close(self) -> str:
         """The mark to add, or nothing if the text already ends in one."""

@@ -46,6 +46,7 @@ _FILLER_RATE = 0.08
 _REPEAT_RATE = 0.02
 _FALSE_START_RATE = 0.016
 _REPAIR_RATE = 0.008
+_MISHEARD_RATE = 0.1
 _GASP_RATE = 0.05
 _DELIBERATE_RATE = 0.03
 
@@ -96,9 +97,12 @@ class Injector:
             return []
         first, roll, pick = words[0], self._chance.random, self._chance.choice
         comma = "、" if roll() < 0.7 else ""
-        is_marked_noun = len(words) == 2 and first.is_nominal and words[1].plain in _PARTICLES
+        noun, particle = bare[: words[-1].start], words[-1].plain
+        is_marked_noun = (
+            1 < len(words) < 5 and particle in _PARTICLES and all(w.is_nominal for w in words[:-1])
+        )
         if is_marked_noun:
-            self._nouns.append(first.text)
+            self._nouns.append(noun)
         if roll() < _REPEAT_RATE * (1 if first.is_nominal else 2):
             return [Run(bare + comma, ABANDONED)]
         if roll() < _FALSE_START_RATE and len(first.reading) > 2:
@@ -111,10 +115,8 @@ class Injector:
             ]
         if is_marked_noun and roll() < _REPAIR_RATE * 4:
             if roll() < 0.5:
-                return [
-                    Run(first.text + pick(_PARTICLES.replace(words[1].plain, "")) + "、", ABANDONED)
-                ]
-            slip = pick(self._nouns) + pick([words[1].plain, ""])
+                return [Run(noun + pick(_PARTICLES.replace(particle, "")) + "、", ABANDONED)]
+            slip = pick(self._nouns) + pick([particle, particle, ""])
             return [Run(slip + "、", ABANDONED), Run(pick(_ASIDES) + "、", ASIDE)]
         return []
 
@@ -123,7 +125,10 @@ def misheard(language: Language, sentence: Sentence, chance: Random) -> Sentence
     """Gives a few phrases a wrong spelling of the right sound, as a recogniser would."""
     runs = []
     for run in sentence:
-        spellings = [*language.spellings(run.text)][:8] if chance.random() < 0.04 else []
+        spellings = list(language.spellings(run.text)) if chance.random() < _MISHEARD_RATE else []
+        # A recogniser mistakes words, but seldom writes a particle in kanji.
+        ending = "".join(word.text for word in language.words(run.text) if not word.is_content)
+        spellings = [spelling for spelling in spellings if spelling.endswith(ending)]
         usable = spellings and run.text.isalpha()
         runs.append(Run(chance.choice(spellings), run.kind) if usable else run)
     return runs

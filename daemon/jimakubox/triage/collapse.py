@@ -1,21 +1,30 @@
 """Notices that recognition as a whole has failed, so that checking phrases is no longer enough."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from jimakubox.speech import to_samples
+from jimakubox.speech import Heard, to_samples
 
 # Counted in speech, so that silence neither raises the alarm nor clears it.
 _WINDOW = to_samples(25)
 _LEAST_HEARD = to_samples(15)
 _LONGEST_PHRASE = to_samples(3)
-_RAISED_AT = 0.55
-_CLEARED_AT = 0.42
+_RAISED_AT = 0.42
+_CLEARED_AT = 0.3
+# The cue in which an engine may give the chance that the speech is in the chosen language.
+_LANGUAGE_CUE = "language"
+_OTHER_LANGUAGE = 0.2
 
 
 class _Spoken(NamedTuple):
     samples: int
     risk: float
+
+
+def is_other_language(words: Sequence[Heard]) -> bool:
+    """An engine may write such speech fluently, as a translation, and so with little risk."""
+    return any(word.cues.get(_LANGUAGE_CUE, 1.0) < _OTHER_LANGUAGE for word in words)
 
 
 class CollapseAlarm:

@@ -24,7 +24,7 @@ _LOOK_AHEAD = 3
 class Fate(Enum):
     KEEP = auto()
     DROP = auto()
-    # Looks redundant, but holds a number or a negation, which only a person may drop.
+    # Looks redundant, but only a person may drop it: it holds a number or a negation, say.
     DOUBT = auto()
 
 
@@ -117,8 +117,8 @@ class Redundancy:
         self._language = language
         self._crf = Crf(path)
 
-    def fates(self, words: Sequence[Word], span: range, released: int = 0) -> list[Fate]:
-        """What to do with each word of `span`. The words before `released` are past recall."""
+    def fates(self, words: Sequence[Word], span: range, starts: Set[int]) -> list[Fate]:
+        """What to do with each word of `span`. Abandoned words begin only at one of `starts`."""
         # A slip is known by the "sorry" after it, which may lie beyond the span.
         wider = range(span.start, min(len(words), span.stop + _LOOK_AHEAD))
         kept, filler, aside = self._crf.chances(features(words, wider), KEPT, FILLER, ASIDE)
@@ -131,16 +131,16 @@ class Redundancy:
                 fates[at] = Fate.DROP
         spoken = [
             at
-            for at in range(max(span.start, released), min(len(words), wider.stop + _REACH))
+            for at in range(span.start, min(len(words), wider.stop + _REACH))
             if words[at].reading and fates.get(at) is not Fate.DROP
         ]
-        while spoken and spoken[0] < span.stop:
-            length = _abandoned(words, spoken, doubt, asides)
-            if length:
-                run, after = spoken[:length], spoken[length : 2 * length + 1]
-                fate = _fate([words[at] for at in run], [words[at] for at in after])
-                fates.update(dict.fromkeys(run, fate))
-            del spoken[: length or 1]
+        index = 0
+        while index < len(spoken) and spoken[index] < span.stop:
+            ahead, length = spoken[index : index + 2 * _REACH + 2], 0
+            if ahead[0] in starts:
+                length, fate = _abandoned(words, ahead, doubt, asides)
+                fates.update(dict.fromkeys(ahead[:length], fate))
+            index += length or 1
         return [fates[at] for at in span]
 
     def _may_be_filler(self, words: Sequence[Word], at: int) -> bool:
@@ -152,26 +152,27 @@ class Redundancy:
 
 def _abandoned(
     words: Sequence[Word], spoken: Sequence[int], doubt: Mapping[int, float], asides: Set[int]
-) -> int:
-    """How many of the first `spoken` words the speaker gave up on."""
-    first = words[spoken[0]]
-    if doubt[spoken[0]] < _SURE_REPEATED / 2 or first.role in (Role.DEPENDENT, Role.SUFFIX):
-        return 0
-    if first.form == "cut-off":
-        return 1
-    said = [words[at] for at in spoken[: 2 * _REACH + 2]]
-    best, best_excess, total = 0, 0.0, 0.0
-    for length, (at, after) in enumerate(pairwise(spoken[: _REACH + 2]), 1):
+) -> tuple[int, Fate]:
+    """How many of the first `spoken` words the speaker gave up on, and what to do with them."""
+    said = [words[at] for at in spoken]
+    if said[0].form == "cut-off" and doubt[spoken[0]] > _SURE_REPEATED:
+        return 1, _fate(said[:1], said[1:3])
+    best, best_excess, total = (0, Fate.KEEP), 0.0, 0.0
+    for length, (at, following) in enumerate(pairwise(spoken[: _REACH + 2]), 1):
         total += doubt.get(at, 0.0)
-        if _is_said_again(said[:length], said[length:], broke_off=after > at + 1):
-            excess = total - length * _SURE_REPEATED
-        elif at in asides and after not in asides and spoken[0] not in asides:
-            # A repair goes whole or not at all. Without its "sorry", a slip would read as meant.
-            excess = total - length * _SURE_ABANDONED
-        else:
+        if total - length * _SURE_REPEATED <= best_excess:
             continue
-        if excess > best_excess:
-            best, best_excess = length, excess
+        run, after = said[:length], said[length : 2 * length + 1]
+        if _is_said_again(run, after, broke_off=following > at + 1):
+            best, best_excess = (length, _fate(run, after)), total - length * _SURE_REPEATED
+        elif at in asides and following not in asides and spoken[0] not in asides:
+            # A repair goes whole or not at all. Without its "sorry", a slip would read as meant.
+            slip = [word for word, place in zip(run, spoken, strict=False) if place not in asides]
+            ends = [word.plain for word in after[: len(slip) + 1]]
+            is_parallel = slip[0].plain == ends[0] or slip[-1].plain in ends
+            if total - length * _SURE_ABANDONED > best_excess:
+                best = length, _fate(run, after) if is_parallel else Fate.DOUBT
+                best_excess = total - length * _SURE_ABANDONED
     return best
 
 
