@@ -6,7 +6,7 @@ import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from jimakubox.errors import UserError
 from jimakubox.evaluation.accuracy import letters
@@ -24,6 +24,8 @@ class Clip:
     text: str
     speaker: str
     seconds: float
+    # Where it begins, in a recording that holds several.
+    start: float | None = None
 
 
 def load_set(folder: Path, lang: str | None = None) -> list[Clip]:
@@ -40,13 +42,20 @@ def load_set(folder: Path, lang: str | None = None) -> list[Clip]:
         try:
             row = json.loads(line)
             if lang in (None, row["lang"]):
-                speaker = str(row.get("speaker", UNKNOWN_SPEAKER))
-                clips.append(Clip(folder / row["audio"], row["text"], speaker, row["seconds"]))
+                clips += _clips_of(row, folder)
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(
                 f"{manifest}, line {number}: give a JSON object with audio, text, lang and seconds."
             ) from error
     return clips
+
+
+def _clips_of(row: dict[str, Any], folder: Path) -> list[Clip]:
+    audio, speaker = folder / row["audio"], str(row.get("speaker", UNKNOWN_SPEAKER))
+    return [
+        Clip(audio, str(part["text"]), speaker, part["end"] - part["start"], part["start"])
+        for part in row.get("segments", ())
+    ] or [Clip(audio, str(row["text"]), speaker, float(row["seconds"]))]
 
 
 def load_clips(corpus: Path, lang: str, part: Part) -> list[Clip]:

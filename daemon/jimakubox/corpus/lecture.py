@@ -66,7 +66,7 @@ def build_lecture(
     pieces, sentences, position = [], [], 0
     for clip in order:
         gap = np.zeros(to_samples(chance.uniform(*gaps_s)), np.float32)
-        speech = _trimmed(load_audio(clip.audio), detector)
+        speech = _trimmed(_sound_of(clip), detector)
         pieces += [gap, speech * (SPEECH_RMS / max(rms(speech), 1e-6))]
         start = position + len(gap)
         position = start + len(speech)
@@ -75,6 +75,13 @@ def build_lecture(
     if room:
         samples = _played_in(room, samples)
     return Lecture(samples.clip(-1, 1), tuple(sentences))
+
+
+def _sound_of(clip: Clip) -> Samples:
+    samples = load_audio(clip.audio)
+    if clip.start is None:
+        return samples
+    return samples[to_samples(clip.start) : to_samples(clip.start + clip.seconds)]
 
 
 def _trimmed(samples: Samples, detector: VoiceDetector) -> Samples:

@@ -16,7 +16,10 @@ BEFORE_ONSET = to_samples(0.4)
 PAUSE = to_samples(0.22)
 SILENCE = to_samples(1.0)
 FIRST_READING = to_samples(0.7)
-SHORTEST_STEP = to_samples(0.38)
+STEP = to_samples(0.38)
+# Passes over a doubtful word cost the most, and it has to wait for more audio in any case.
+DOUBT = 0.3
+STEP_IN_DOUBT = to_samples(0.5)
 LONGEST_STEP = to_samples(2.5)
 REMEMBERED = to_samples(31)
 # This much voice with no text for it is a gap.
@@ -105,5 +108,7 @@ class StreamingEngine:
         return []
 
     def _read(self, now: int, *, paused: bool) -> list[Update]:
-        self._read_to, self._next_reading = now, now + SHORTEST_STEP
-        return self._reader.read(self._track, now, paused=paused)
+        updates = self._reader.read(self._track, now, paused=paused)
+        in_doubt = any(word.confidence < DOUBT for update in updates for word in update.draft[:2])
+        self._read_to, self._next_reading = now, now + (STEP_IN_DOUBT if in_doubt else STEP)
+        return updates

@@ -14,7 +14,7 @@ from jimakubox_models.whisper.mel import Floats
 REPOSITORIES = {"whisper-small": "openai/whisper-small", "whisper-base": "openai/whisper-base"}
 FILES = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"]
 # Raised whenever the converted files change, so that stale ones are never opened.
-FORMAT = 3
+FORMAT = 1
 
 
 def whisper_folder(name: str) -> Path:
@@ -80,4 +80,6 @@ def _convert(name: str, source: Path, folder: Path, speech: Mapping[str, Sequenc
                 f"The files in {source} are damaged ({error}). Delete them and try again."
             ) from error
     # The box is often unplugged, and the folder's name promises that its files are whole.
-    os.sync()
+    for path in folder.iterdir():
+        with path.open("rb") as file:
+            os.fsync(file.fileno())

@@ -10,7 +10,7 @@ LANGUAGES = ("ja", "en")
 # Latin words in a Japanese lecture are names and acronyms; others can still be spelt in pieces.
 WRITABLE = {
     "ja": re.compile(
-        r" ?[　-〃々-〇〜ぁ-ヿ一-鿿！？％]*| ?[0-9]+|[.,?!%+\-/&']| ?[A-Z][A-Za-z]*|[a-z]{1,4}"
+        r" ?[　-〃々-〇〜ぁ-ヿ一-鿿！？％]*| ?[0-9]+|[.,?!%+\-/&']| ?[A-Z][A-Za-z]*| ?[a-z]{1,4}"
     ),
     "en": re.compile(r" ?[A-Za-z0-9'.,?!%$&\-é]*"),
 }

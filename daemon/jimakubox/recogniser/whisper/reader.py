@@ -67,12 +67,13 @@ class WhisperReader:
         words = phantoms.believed(group(readings[0].last.path()), self._window.no_speech)
         skipped = self._first_skip(track, words, end)
         updates = []
-        if skipped is not None and (skipped or self._window.settled):
+        evidence = [self._evidence(word, readings, end) for word in words]
+        count = count_settled(evidence, paused=paused)
+        if skipped is not None and (min(count, skipped) or self._window.settled):
             # Whisper takes up speech that it passed over if a window starts there.
-            settled = self._settle(track, end, readings, words, skipped)[0]
+            settled = self._settle(track, end, readings, words, min(count, skipped))[0]
             self.begin(track.quietest(self._written_to, self._written_to + to_samples(0.3)))
             return [Update(settled), *self.read(track, end, paused=paused)]
-        count = count_settled([self._evidence(w, readings, end) for w in words], paused=paused)
         if skipped is not None and count:
             updates.append(Update(gap=(self._written_to, words[0][0].time)))
             self._written_to = words[0][0].time
@@ -99,7 +100,7 @@ class WhisperReader:
             self._terms,
             horizon,
             most_tokens=6 + round(TOKENS_PER_S * to_seconds(end - window.settled_to)),
-            voiced_after=lambda time: track.voiced_seconds(time, min(end, horizon)),
+            voiced_seconds=lambda start, stop: track.voiced_seconds(start, min(stop, end)),
         )
         return search.run(window.begin_pass(self._likely), window.predict)
 
@@ -116,7 +117,7 @@ class WhisperReader:
     def _give_up(self, track: Track, end: int, paused: bool) -> list[Update]:
         """Nothing was settled. A voice left unwritten is a gap, unless it was not speech at all."""
         until = end if paused else end - STILL_OPEN
-        is_lost = track.voiced_seconds(self._written_to, until) > UNWRITTEN_S
+        is_lost = track.voiced_seconds(self._written_to, until) > UNWRITTEN_S / 2
         is_speech = self._window.no_speech <= phantoms.NO_SPEECH
         gap = (self._written_to, until) if is_lost and is_speech else None
         if not self._window.settled or end - self._written_to > GIVE_UP_AFTER:

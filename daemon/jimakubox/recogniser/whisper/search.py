@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from jimakubox.recogniser.whisper.terms import TermModel
-from jimakubox.recogniser.whisper.tree import Node, Reading
+from jimakubox.recogniser.whisper.tree import Node, Prediction, Reading
+from jimakubox.speech import to_samples
 
 WIDTH = 4
 MARGIN = 3.0
@@ -14,7 +15,8 @@ TAIL = 160
 # Ending with speech left unwritten is charged for, as Whisper likes to stop at any full stop.
 UNWRITTEN_ALLOWED_S = 0.5
 UNWRITTEN_COST_PER_S = 8.0
-MOST_UNWRITTEN_COST = 5.0
+MOST_UNWRITTEN_COST = 8.0
+LONG_TOKEN = to_samples(0.4)
 # Matched on reversed text: a fourth time round for a phrase, or a seventh for one character.
 LOOP = re.compile(r"(?=.*\D)(?:(\D)\1{6}|(?!\d+\b)(.{2,24}?)\2{3}|(.{8,50}?)\3{2})|(\d)\4{12}")
 
@@ -26,8 +28,7 @@ class Search:
     # Tokens that sound at or after this stream time are not considered.
     horizon: int
     most_tokens: int
-    # Seconds of voice from a stream time to the horizon.
-    voiced_after: Callable[[int], float]
+    voiced_seconds: Callable[[int, int], float]
 
     def run(self, root: Node, predict: Callable[[list[Node]], None]) -> list[Reading]:
         """The readings, best first. `predict` fills in the nodes' predictions, in one call."""
@@ -53,11 +54,10 @@ class Search:
                     best = max(best, node.score)
                     continue
                 score = node.score - self.terms.unearned(node.tail)
-                if node.prediction.time >= self.horizon or len(node.rows) >= self.most_tokens:
-                    score -= self._unwritten_cost(node)
-                else:
-                    score += node.prediction.ending - self._unwritten_cost(node)
-                    children += self._children(node)
+                score -= self._unwritten_cost(node.time, self.horizon)
+                if node.prediction.time < self.horizon and len(node.rows) < self.most_tokens:
+                    score += node.prediction.ending
+                    children += self._children(node, node.prediction)
                 endings.append((score, node))
                 best = max(best, score)
             children.sort(key=lambda child: -child.score)
@@ -65,24 +65,23 @@ class Search:
             beam = [child for child in children[:WIDTH] if child.score > floor]
         return endings, wanted
 
-    def _unwritten_cost(self, node: Node) -> float:
-        unwritten = max(0.0, self.voiced_after(node.time) - UNWRITTEN_ALLOWED_S)
+    def _unwritten_cost(self, start: int, end: int) -> float:
+        unwritten = max(0.0, self.voiced_seconds(start, end) - UNWRITTEN_ALLOWED_S)
         return min(MOST_UNWRITTEN_COST, unwritten * UNWRITTEN_COST_PER_S)
 
-    def _children(self, node: Node) -> list[Node]:
-        if node.children is None:
-            assert node.prediction is not None
-            node.children = []
-            for row, log_chance in node.prediction.options:
-                piece = self.pieces[row]
-                tail = (node.tail + piece)[-TAIL:]
-                score = node.score + log_chance + self.terms.gain(node.tail, piece)
-                if len(node.children) < WIDTH or score > node.score + log_chance:
-                    if _writable(tail):
-                        rows = (*node.rows, row)
-                        node.children.append(
-                            Node(row, piece, node, node.prediction, log_chance, score, rows, tail)
-                        )
+    def _children(self, node: Node, expected: Prediction) -> list[Node]:
+        if node.children is not None:
+            return node.children
+        node.children = []
+        base = node.score - self._unwritten_cost(node.time + LONG_TOKEN, expected.time)
+        for row, log_chance in expected.options:
+            piece = self.pieces[row]
+            tail = (node.tail + piece)[-TAIL:]
+            gain = self.terms.gain(node.tail, piece)
+            if (len(node.children) < WIDTH or gain > 0) and _writable(tail):
+                score = base + log_chance + gain
+                rows = (*node.rows, row)
+                node.children.append(Node(row, piece, node, expected, score, rows, tail))
         return node.children
 
 

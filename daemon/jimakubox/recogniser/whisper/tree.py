@@ -32,7 +32,6 @@ class Node:
     parent: "Node | None"
     # The prediction that proposed this token.
     origin: Prediction
-    log_chance: float = 0.0
     score: float = 0.0
     rows: tuple[int, ...] = ()
     # Everything written in this window up to here, but no more than its last few words.
