@@ -18,6 +18,9 @@ _PLACES_PER_SEED = 8
 # A longer stretch without one seed is not the same speech, and any match in it would be chance.
 _LONGEST_UNSEEDED = 300
 _LAG_NEIGHBOURS = 15
+_SPARE_WORDS = 2
+_DOUBTED = 2
+_LONGEST_DOUBT = 40
 
 # A token's index among those heard, and among those typed.
 Pair = tuple[int, int]
@@ -33,7 +36,21 @@ def find_anchors(
     )
     left, right = [heard[n].word.plain for n in heard_at], [typed[n].word.plain for n in typed_at]
     pairs = [(heard_at[i], typed_at[j]) for i, j in _align(left, right)]
-    return _in_time(pairs, heard, typed) if timed else pairs
+    return _without_doubtful(_in_time(pairs, heard, typed) if timed else pairs)
+
+
+def _without_doubtful(pairs: list[Pair]) -> list[Pair]:
+    """Captioners shorten. Words to spare on their side suggest a repeated word wrongly paired.
+
+    The anchors nearby are then left to the phonemes, which find them again if they were right.
+    """
+    doubtful: set[int] = set()
+    for n, ((i, j), (next_i, next_j)) in enumerate(pairwise(pairs)):
+        if (next_j - j) - (next_i - i) >= _SPARE_WORDS:
+            first, last = max(0, n - _DOUBTED), min(len(pairs) - 1, n + 1 + _DOUBTED)
+            if max(b - a for a, b in zip(pairs[first], pairs[last], strict=True)) <= _LONGEST_DOUBT:
+                doubtful.update(range(first + 1, last))
+    return [pair for n, pair in enumerate(pairs) if n not in doubtful]
 
 
 def _align(left: list[str], right: list[str]) -> Iterator[Pair]:

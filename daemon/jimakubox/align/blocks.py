@@ -1,17 +1,19 @@
 """Phoneme-level alignment of the words between two anchors."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from jimakubox.align.sounds import NOTHING, Ear
+from rapidfuzz.fuzz import partial_ratio
+
+from jimakubox.align.sounds import NOTHING, Ear, Sound
 from jimakubox.align.tokens import Token
 
-# In nats, like the ear's costs. Captioners leave out one word in five, however long it is.
-_LEFT_OUT = 2.0
+# In nats, like the ear's costs.
+_LEFT_OUT = 0.3
 _LEFT_OUT_PER_DOUBT = 4.0
-_MISSED = 5.0
+_MISSED = 3.5
 _MISSED_PER_PHONEME = 0.7
 
 
@@ -26,12 +28,17 @@ class Block(NamedTuple):
         return [t.word.plain for t in self.heard] == [t.word.plain for t in self.typed]
 
 
-def blocks_by_sound(ear: Ear, heard: Sequence[Token], typed: Sequence[Token]) -> list[Block]:
-    """Edit distance over phonemes, in which a whole word may also go at one price."""
-    heard_sound, heard_edges = _joined(heard)
-    typed_sound, typed_edges = _joined(typed)
+def blocks_by_sound(
+    ear: Ear, heard: Sequence[Token], typed: Sequence[Token], dropped: float
+) -> list[Block]:
+    """Edit distance over phonemes, in which a whole word may also go at one price.
+
+    `dropped` is the share of words that this captioner leaves out, however long they are.
+    """
+    typed_sound, typed_edges = _joined(token.sound for token in typed)
+    heard_sound, heard_edges = _joined(_nearest_way(ear, token, typed_sound) for token in heard)
     left_out = {
-        end: (start, _LEFT_OUT + _LEFT_OUT_PER_DOUBT * (1 - token.confidence))
+        end: (start, _LEFT_OUT - math.log(dropped) + _LEFT_OUT_PER_DOUBT * (1 - token.confidence))
         for token, start, end in zip(heard, heard_edges, heard_edges[1:], strict=False)
     }
     missed = {
@@ -78,7 +85,13 @@ def blocks_by_sound(ear: Ear, heard: Sequence[Token], typed: Sequence[Token]) ->
     return blocks[::-1]
 
 
-def _joined(tokens: Sequence[Token]) -> tuple[str, list[int]]:
+def _nearest_way(ear: Ear, token: Token, typed: Sound) -> Sound:
+    """The wrong kanji may have been meant in another reading: 先 for 線."""
+    ways = dict.fromkeys([token.sound, *ear.ways_to_say(token.word.plain)])
+    return token.sound if len(ways) == 1 else max(ways, key=lambda way: partial_ratio(way, typed))
+
+
+def _joined(words: Iterable[Sound]) -> tuple[str, list[int]]:
     # A word that cannot be said, such as a symbol, still needs a place.
-    sounds = [token.sound or "?" for token in tokens]
+    sounds = [sound or "?" for sound in words]
     return "".join(sounds), [0, *accumulate(map(len, sounds))]

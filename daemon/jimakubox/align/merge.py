@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jimakubox.align.anchors import find_anchors
 from jimakubox.align.blocks import Block, blocks_by_sound
 from jimakubox.align.captions import Cue
-from jimakubox.align.choice import prefers_typed, slip_rate
+from jimakubox.align.choice import drop_rate, is_stray, prefers_typed, slip_rate
 from jimakubox.align.sounds import Ear
 from jimakubox.align.tokens import Token, tokens_of
 from jimakubox.speech import Heard, to_samples
@@ -21,7 +21,7 @@ _SHORTEST_PHONEME = to_samples(0.04)
 _SLACK = to_samples(0.4)
 _TYPED = {TRUSTED: 1.0}
 
-Pairing = Callable[[Ear, Sequence[Token], Sequence[Token]], list[Block]]
+Pairing = Callable[[Ear, Sequence[Token], Sequence[Token], float], list[Block]]
 
 
 class Merged(NamedTuple):
@@ -42,7 +42,10 @@ def merge(
     blocks = list(align(ear, heard, typed, any(cue.span for cue in cues), pairing))
     agreed = sum(_length(block.typed) for block in blocks if block.agreed)
     shorter = min(_length(heard), _length(typed))
-    return Merged(list(_words(ear, blocks, duration)), agreed / max(1, shorter))
+    return Merged(
+        list(_words(ear, blocks, duration, drop_rate(len(heard), len(typed)))),
+        agreed / max(1, shorter),
+    )
 
 
 def caption_tokens(ear: Ear, cues: Sequence[Cue]) -> list[Token]:
@@ -61,14 +64,21 @@ def align(
     pairing: Pairing = blocks_by_sound,
 ) -> Iterator[Block]:
     anchors = find_anchors(heard, typed, ear.language.stop_words, timed=timed)
+    dropped = drop_rate(len(heard), len(typed))
+
+    def pair_off(heard: Sequence[Token], typed: Sequence[Token]) -> list[Block]:
+        return pairing(ear, heard, typed, dropped)
+
     for (i, j), (next_i, next_j) in pairwise([(-1, -1), *anchors, (len(heard), len(typed))]):
-        yield from _between(ear, heard[i + 1 : next_i], typed[j + 1 : next_j], pairing)
+        yield from _between(heard[i + 1 : next_i], typed[j + 1 : next_j], pair_off)
         if next_i < len(heard):
             yield Block(heard[next_i : next_i + 1], typed[next_j : next_j + 1])
 
 
 def _between(
-    ear: Ear, heard: Sequence[Token], typed: Sequence[Token], pairing: Pairing
+    heard: Sequence[Token],
+    typed: Sequence[Token],
+    pair_off: Callable[[Sequence[Token], Sequence[Token]], list[Block]],
 ) -> Iterator[Block]:
     if Block(heard, typed).agreed:
         yield from (Block([one], [other]) for one, other in zip(heard, typed, strict=True))
@@ -79,7 +89,7 @@ def _between(
         sparse = 3 * _length(heard) < _length(typed)
         yield from (Block(heard, ()), Block((), typed if sparse else ()))
     else:
-        blocks = pairing(ear, heard, typed)
+        blocks = pair_off(heard, typed)
         for paired, group in groupby(blocks, key=lambda block: bool(block.heard and block.typed)):
             run = list(group)
             if paired:
@@ -95,11 +105,12 @@ def _length(tokens: Sequence[Token]) -> int:
     return sum(len(token.sound) or 1 for token in tokens)
 
 
-def _words(ear: Ear, blocks: Sequence[Block], duration: int) -> Iterator[Heard]:
+def _words(ear: Ear, blocks: Sequence[Block], duration: int, dropped: float) -> Iterator[Heard]:
     starts = [duration] * (len(blocks) + 1)
     for n in reversed(range(len(blocks))):
         starts[n] = blocks[n].heard[0].start if blocks[n].heard else starts[n + 1]
     clock, slips = 0, slip_rate(blocks)
+    punctuated = any(token.tail.strip() for block in blocks for token in block.typed)
     for n, (heard, typed) in enumerate(blocks):
         following = max(clock, starts[n + 1])
         fits = _length(typed) * _SHORTEST_PHONEME <= following - clock + _SLACK
@@ -107,15 +118,13 @@ def _words(ear: Ear, blocks: Sequence[Block], duration: int) -> Iterator[Heard]:
         if typed and (agreed or (fits and prefers_typed(ear, blocks[n], slips))):
             start, end = _time_for(heard, typed, clock, following, opening=n == 0)
             # Next to words that the captioner left out, their capitals and stops are misplaced.
-            if (heard and n + 1 < len(blocks) and not blocks[n + 1].typed) or (
-                heard and not typed[-1].tail
-            ):
+            if heard and not (punctuated and (n + 1 == len(blocks) or blocks[n + 1].typed)):
                 typed = [*typed[:-1], typed[-1]._replace(tail=heard[-1].tail)]
             if agreed and n and not blocks[n - 1].typed:
                 typed = [typed[0]._replace(word=heard[0].word), *typed[1:]]
             yield from _spread(typed, start, end)
             clock = end
-        elif heard:
+        elif heard and (typed or not is_stray(blocks, n, dropped)):
             for token in heard:
                 start, clock = max(clock, token.start), max(clock, token.end)
                 yield Heard(token.word.text + token.tail, start, clock, token.confidence)

@@ -2,10 +2,11 @@
 
 import json
 import math
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
-from itertools import accumulate
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache, partial
+from itertools import accumulate, permutations
+from statistics import fmean
 
 from jimakubox.language import Language, Word, get_language
 from jimakubox_models import trained
@@ -16,7 +17,7 @@ Sound = str
 Confusions = Mapping[str, Mapping[str, int]]
 
 NOTHING = ""
-_UNSEEN_COUNT = 0.5
+_UNSEEN_COUNT = 0.2
 _CACHED_WORDS = 50_000
 
 
@@ -34,18 +35,44 @@ def confusions_file(code: str) -> str:
     return f"{code}-confusions.json"
 
 
+def _kind(symbol: str) -> str:
+    """Vowel, consonant or nothing. In both languages a vowel's name begins with one."""
+    return symbol and ("V" if chr(ord(symbol) >> 8 or ord(symbol)) in "aeiouAEIOU" else "C")
+
+
+class _Table:
+    """Counts are few, so each pair is counted both ways and helped out by pairs of its kind."""
+
+    def __init__(self, confusions: Confusions) -> None:
+        self._counts: Counter[tuple[str, str]] = Counter()
+        for said, row in confusions.items():
+            for heard, count in row.items():
+                self._counts[_symbol(said), _symbol(heard)] += count
+                self._counts[_symbol(heard), _symbol(said)] += count
+        symbols = {said for said, _ in self._counts}
+        self._typical = fmean(self._counts[symbol, symbol] for symbol in symbols - {NOTHING})
+        by_kind = defaultdict(list)
+        for said, heard in permutations(symbols, 2):
+            by_kind[_kind(said), _kind(heard)].append(self._counts[said, heard])
+        self._usual = {kinds: fmean(counts) for kinds, counts in by_kind.items()}
+
+    def cost(self, said: str, heard: str) -> float:
+        if said == heard:
+            return 0.0
+        confused = (self._counts[said, heard] + self._usual.get((_kind(said), _kind(heard)), 0)) / 2
+        kept = (self._counts[said, said] + self._typical) / 2
+        return math.log(1 + kept / (confused + _UNSEEN_COUNT))
+
+
 class _Costs(dict[str, float]):
     """What it costs for one phoneme to be heard as each other."""
 
-    def __init__(self, said: str, counts: Mapping[str, float], kept: float) -> None:
-        super().__init__(
-            {heard: math.log(1 + kept / (n + _UNSEEN_COUNT)) for heard, n in counts.items()}
-        )
-        self[said] = 0.0
-        self._unseen = math.log(1 + kept / _UNSEEN_COUNT)
+    def __init__(self, table: _Table, said: str) -> None:
+        self._table, self._said = table, said
 
     def __missing__(self, heard: str) -> float:
-        return self._unseen
+        self[heard] = self._table.cost(self._said, heard)
+        return self[heard]
 
 
 class Ear:
@@ -53,17 +80,10 @@ class Ear:
 
     def __init__(self, language: Language, confusions: Confusions) -> None:
         self.language = language
-        counts: dict[str, Counter[str]] = {}
-        for said, row in confusions.items():
-            for heard, count in row.items():
-                # Counts are few, and a pair that is confused one way is confused the other.
-                for one, other in ((said, heard), (heard, said)):
-                    counts.setdefault(_symbol(one), Counter())[_symbol(other)] += count
-        kept = [row[said] for said, row in counts.items() if said != NOTHING]
-        self._typical = sum(kept) / len(kept) if kept else 10
-        self._costs = {
-            said: _Costs(said, row, (row[said] + self._typical) / 2) for said, row in counts.items()
-        }
+        # By phoneme said, then by phoneme heard. NOTHING gives the cost of losing or gaining one.
+        self.costs: Callable[[str], Mapping[str, float]] = cache(
+            partial(_Costs, _Table(confusions))
+        )
         self.of_word = lru_cache(_CACHED_WORDS)(self._of_word)
         self.ways_to_say = lru_cache(_CACHED_WORDS)(self._ways_to_say)
 
@@ -77,12 +97,6 @@ class Ear:
 
     def _ways_to_say(self, text: str) -> tuple[Sound, ...]:
         return tuple(filter(None, map(sound_from, self.language.pronunciations(text))))
-
-    def costs(self, said: str) -> Mapping[str, float]:
-        """By phoneme heard. NOTHING gives the cost of losing `said`, or of gaining it."""
-        if said not in self._costs:
-            self._costs[said] = _Costs(said, {}, self._typical)
-        return self._costs[said]
 
     def distance(self, said: Sound, heard: Sound) -> float:
         if said == heard:

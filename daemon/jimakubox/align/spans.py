@@ -11,6 +11,8 @@ from jimakubox.align.tokens import Token
 
 _MOST_WORDS = 8
 _MOST_WAYS = 6
+# In nats. Without it "Iraq" would replace "rock" and leave the "a" before it behind.
+_PER_PHONEME_OF_LENGTH = 1.0
 _SENTENCE_ENDS = frozenset("。？！?!")
 
 
@@ -52,7 +54,8 @@ def sounding_like(
     longest = round(max(map(len, wanted), default=0) * (1 + most_edits))
     for first, stop, sounds in spans_of(ear, tokens, longest):
         distances = [
-            ear.distance(said, heard) / len(said)
+            (ear.distance(said, heard) + _PER_PHONEME_OF_LENGTH * abs(len(said) - len(heard)))
+            / len(said)
             for said, heard in product(wanted, sounds)
             if Levenshtein.distance(said, heard) <= most_edits * len(said)
         ]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jimakubox.align.sounds import Ear, Sound
 from jimakubox.language import Language, Role, Word
-from jimakubox.speech import Heard
+from jimakubox.speech import Heard, Rival
 
 # The analyser's time and memory are only small on short texts.
 _PASSAGE = re.compile(r".{1,800}\Z|.{1,800}[。？！\n]|.{1,800}(?=\s)|.{1,800}", re.DOTALL)
@@ -22,6 +22,7 @@ class Token(NamedTuple):
     start: int
     end: int
     confidence: float
+    rivals: tuple[Rival, ...]
 
 
 def words_of(language: Language, text: str) -> Iterator[Word]:
@@ -52,11 +53,12 @@ def tokens_of(ear: Ear, pieces: Sequence[Heard]) -> list[Token]:
             continue
         first, last = bisect_right(edges, word.start) - 1, bisect_right(edges, word.end - 1) - 1
         confidence = min(piece.confidence for piece in pieces[first : last + 1])
+        rivals = tuple(rival for piece in pieces[first : last + 1] for rival in piece.rivals)
         start, end = time_at(word.start, first), time_at(word.end, last)
         sound = ear.of(word)
         if opening:
             word = word._replace(text=opening + word.text, start=word.start - len(opening))
-        tokens.append(Token(word, sound, "", start, max(start, end), confidence))
+        tokens.append(Token(word, sound, "", start, max(start, end), confidence, rivals))
         opening = ""
     return tokens
 

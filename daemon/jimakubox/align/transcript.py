@@ -3,15 +3,35 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from jimakubox.align.captions import Cue
 from jimakubox.align.sounds import Ear
 from jimakubox.course.lessons import Lesson, lessons_from
+from jimakubox.course.speller import Speller
+from jimakubox.course.terms import combine, extract_terms
 from jimakubox.pipeline.captioner import Captioner
 from jimakubox.speech import Heard, Label, Phrase, Update, to_samples
 from jimakubox.triage.sorter import TRUSTED
 
+_WORDS_AT_ONCE = 100
 _PAUSE = to_samples(0.6)
+
+
+def spread_terms(ear: Ear, words: Sequence[Heard], cues: Sequence[Cue]) -> list[Heard]:
+    """Put a term that the captions have somewhere into the places where they left it out."""
+    typed = ear.language.space.join(cue.text.replace("\n", ear.language.space) for cue in cues)
+    speller = Speller(ear, combine(extract_terms(ear.language, typed)))
+    mended: list[Heard] = []
+    for trusted, group in groupby(words, key=lambda word: TRUSTED in word.cues):
+        run = list(group)
+        if trusted:
+            speller.topic.note(speller.vocabulary, ear.language.words("".join(w.text for w in run)))
+            mended += run
+        else:
+            for first in range(0, len(run), _WORDS_AT_ONCE):
+                mended += speller.mend(run[first : first + _WORDS_AT_ONCE])
+    return mended
 
 
 def phrases_of(

@@ -11,7 +11,7 @@ from jimakubox import transcript_formats
 from jimakubox.align.captions import read_captions
 from jimakubox.align.merge import merge
 from jimakubox.align.sounds import get_ear
-from jimakubox.align.transcript import new_words, phrases_of
+from jimakubox.align.transcript import new_words, phrases_of, spread_terms
 from jimakubox.archive.opening import opened
 from jimakubox.audio.files import read_audio
 from jimakubox.commands import options
@@ -60,7 +60,8 @@ def run(args: argparse.Namespace) -> None:
             "Check the two files, and --lang."
         )
     captioner = Captioner(ear.language, args.engine, keep_all=True)
-    phrases = phrases_of(captioner, merged.words, [update.gap for update in updates if update.gap])
+    words = spread_terms(ear, merged.words, cues)
+    phrases = phrases_of(captioner, words, [update.gap for update in updates if update.gap])
     transcript_formats.write(phrases, args.format, sys.stdout)
     lessons = new_words(ear, recognised, phrases)
     for lesson in lessons:

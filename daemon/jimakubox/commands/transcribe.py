@@ -10,6 +10,7 @@ from tqdm import tqdm
 from jimakubox import transcript_formats
 from jimakubox.audio.files import read_audio
 from jimakubox.commands import options
+from jimakubox.course.speller import speller_for
 from jimakubox.errors import UserError
 from jimakubox.language import get_language
 from jimakubox.pipeline.captioner import Captioner
@@ -27,6 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="X",
         help="with --live, count computing as X times slower",
     )
+    parser.add_argument(
+        "--materials",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="slides, handouts or glossaries whose terms are to be expected",
+    )
     parser.add_argument("--format", choices=transcript_formats.FORMATS, default="txt")
     options.add_threads(parser)
     options.add_language(parser)
@@ -37,9 +47,14 @@ def run(args: argparse.Namespace) -> None:
     if args.slowdown and not args.live:
         raise UserError("--slowdown only slows the simulated clock. Add --live.")
     blocks = read_audio(args.audio)
-    captioner = Captioner(get_language(args.lang), args.engine)
+    speller = speller_for(args.materials, args.lang)
+    captioner = Captioner(
+        get_language(args.lang), args.engine, respell=speller.respell, revise=speller.revise
+    )
     prepare_engine(args.engine, args.lang)
     engine = open_engine(args.engine, args.lang, args.threads)
+    if speller.expected:
+        engine.expect(speller.expected)
     clock = SimulatedClock(args.slowdown or 1.0)
     updates = recognise(_with_progress(blocks), engine, clock, live=args.live)
     phrases = caption(updates, captioner, clock)

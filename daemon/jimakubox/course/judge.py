@@ -6,13 +6,14 @@ from rapidfuzz.distance import Indel
 
 from jimakubox.align.odds import Evidence, log_odds, logit
 from jimakubox.course.terms import Origin
+from jimakubox.course.topic import Topic
 from jimakubox.course.vocabulary import Suspect, Vocabulary
 
 WEIGHTS_FILE = "term-matching.json"
 
 # The chance above which a match is fixed, and above which it is offered to the editor.
-SURE = 0.7
-DOUBTFUL = 0.2
+SURE = 0.6
+DOUBTFUL = 0.15
 # An editor has had to fix this term before, which is worth this many nats.
 _LEARNED = 2.5
 _TYPED = 1.0
@@ -22,7 +23,7 @@ _ORDINARY = 3.5
 _CONFIDENT = 0.9
 
 
-def evidence(vocabulary: Vocabulary, suspect: Suspect) -> Evidence:
+def evidence(vocabulary: Vocabulary, topic: Topic, suspect: Suspect) -> Evidence:
     language, words = vocabulary.ear.language, suspect.words
     zipfs = [max(_RAREST, language.frequency(token.word)) for token in words]
     confidences = [token.confidence for token in words]
@@ -45,13 +46,14 @@ def evidence(vocabulary: Vocabulary, suspect: Suspect) -> Evidence:
         "letters_shared": Indel.normalized_similarity(suspect.heard, suspect.spelling),
         "heard_is_term": suspect.heard_is_term,
         "log_uses": math.log(suspect.term.count),
-        "log_terms": math.log(max(len(vocabulary.terms), 100) / 1000),
+        "term_prior": math.log(1000 * topic.share * suspect.term.count / (vocabulary.uses + 50)),
+        "on_topic": math.log(topic.share / 0.2),
         "term_frequency": min(map(language.frequency, term_words), default=0) / 2,
     }
 
 
-def chance_of(vocabulary: Vocabulary, suspect: Suspect) -> float:
-    odds = log_odds(WEIGHTS_FILE, evidence(vocabulary, suspect))
+def chance_of(vocabulary: Vocabulary, topic: Topic, suspect: Suspect) -> float:
+    odds = log_odds(WEIGHTS_FILE, evidence(vocabulary, topic, suspect))
     odds += {Origin.LEARNED: _LEARNED, Origin.TYPED: _TYPED}.get(suspect.term.origin, 0.0)
     chance = 1 / (1 + math.exp(-max(-30.0, odds)))
     if suspect.heard.casefold() in map(str.casefold, suspect.term.heard_as):

@@ -34,7 +34,11 @@ def lessons_from(ear: Ear, before: str, after: str) -> list[Lesson]:
         if (start, old_start) in edges:
             old_start = min(old for new, old in edges if new == start)
         heard = before[old_start:old_end].strip(" 、。？！,.?!")
-        if 1 < len(term) <= MAX_TERM_CHARACTERS and heard.casefold() != term.casefold():
+        # 皆さん for みなさん is a matter of taste, and no mistake.
+        respelt = [w.lemma for w in language.words(heard)] == [
+            w.lemma for w in language.words(term)
+        ]
+        if 1 < len(term) <= MAX_TERM_CHARACTERS and not respelt:
             lessons.append(Lesson(term, heard if _sounds_alike(ear, term, heard) else ""))
     return lessons
 

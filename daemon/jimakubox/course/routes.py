@@ -93,7 +93,11 @@ class _Routes:
         course = await course_of(self._room, request)
         materials = await self._room.store.call(library.list_materials, course.id)
         files = [asdict(material) for material in materials]
-        return web.json_response({"course": course.name, "files": files, "accept": SUFFIXES})
+        status = self._room.status
+        unfavoured = status.hearing.unfavoured if status.course_id == course.id else ()
+        return web.json_response(
+            {"course": course.name, "files": files, "accept": SUFFIXES, "unfavoured": unfavoured}
+        )
 
     async def add_material(self, request: web.Request) -> web.Response:
         course = await course_of(self._room, request)

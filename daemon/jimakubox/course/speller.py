@@ -10,6 +10,7 @@ from jimakubox.align.tokens import tokens_of
 from jimakubox.course.judge import DOUBTFUL, SURE, chance_of
 from jimakubox.course.materials import Material, load_material
 from jimakubox.course.terms import Origin, Term, combine, extract_terms
+from jimakubox.course.topic import Topic
 from jimakubox.course.vocabulary import Suspect, Vocabulary
 from jimakubox.language import Language
 from jimakubox.speech import Heard, Label, Phrase, Rival
@@ -28,7 +29,8 @@ class Match(NamedTuple):
 class Speller:
     """`respell` and `revise` are the captioner's hooks; `expected` is for the engine."""
 
-    def __init__(self, ear: Ear, terms: Iterable[Term] = ()) -> None:
+    def __init__(self, ear: Ear, terms: Iterable[Term], topic: Topic | None = None) -> None:
+        self.topic = topic or Topic()
         self.vocabulary = Vocabulary(ear, list(terms)[:MOST_TERMS])
         self.expected = [term.text for term in self.vocabulary.terms[:MOST_EXPECTED]]
 
@@ -38,7 +40,12 @@ class Speller:
             return []
         text = "".join(word.text for word in words)
         suspects = self.vocabulary.suspects(text, tokens_of(self.vocabulary.ear, words))
-        found = (Match(chance_of(self.vocabulary, suspect), suspect) for suspect in suspects)
+        trusted = [TRUSTED in word.cues for word in words for _ in word.text]
+        found = (
+            Match(chance_of(self.vocabulary, self.topic, suspect), suspect)
+            for suspect in suspects
+            if not all(trusted[suspect.start : suspect.end])
+        )
         return sorted((m for m in found if m.chance >= DOUBTFUL), key=lambda m: -m.chance)
 
     def respell(self, words: tuple[Heard, ...], draft: tuple[Heard, ...]) -> tuple[Heard, ...]:
@@ -50,8 +57,15 @@ class Speller:
         settled = length if draft else length - 1
         return _fixed(words, [s for s in _sure(self.matches(words + draft)) if s.end <= settled])
 
+    def mend(self, words: Sequence[Heard]) -> tuple[Heard, ...]:
+        """Fix the sure matches in finished text."""
+        mended = _fixed(tuple(words), _sure(self.matches(words)))
+        text = "".join(word.text for word in mended)
+        self.topic.note(self.vocabulary, self.vocabulary.ear.language.words(text))
+        return mended
+
     def revise(self, phrase: Phrase) -> Phrase:
-        if phrase.is_gap or phrase.label is Label.INVALID:
+        if phrase.is_gap or phrase.label is Label.INVALID or not self.vocabulary.terms:
             return phrase
         words = _words_of(phrase)
         matches = self.matches(words)
@@ -71,6 +85,7 @@ class Speller:
                 risk=max(phrase.risk, chance),
                 candidates=(offer, *phrase.candidates),
             )
+        self.topic.note(self.vocabulary, self.vocabulary.ear.language.words(phrase.text))
         others = dict.fromkeys(c for c in phrase.candidates if c.strip() != phrase.text.strip())
         return replace(phrase, candidates=tuple(others))
 

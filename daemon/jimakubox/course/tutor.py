@@ -10,6 +10,7 @@ from jimakubox.course import library
 from jimakubox.course.lessons import Lesson, lessons_of_entry
 from jimakubox.course.speller import Speller
 from jimakubox.course.terms import Term
+from jimakubox.course.topic import Topic
 from jimakubox.errors import UserError
 from jimakubox.room.room import Edited, Room
 from jimakubox.speech import Heard, Phrase
@@ -25,13 +26,14 @@ class Tutor:
         self._room = room
         self._speller: Speller | None = None
         self._terms: list[Term] = []
+        self._topic = Topic()
         self._outdated = asyncio.Event()
         self._outdated.set()
         self._loading = asyncio.Lock()
         room.respell = self._respell
         room.revisers.append(self._revise)
         room.edited.connect(self._learn)
-        room.lectern.changed.connect(lambda _: self._outdated.set())
+        room.lectern.changed.connect(lambda _: self._change_subject())
         room.deleted.connect(lambda _: self._outdated.set())
 
     @property
@@ -60,7 +62,8 @@ class Tutor:
             status = room.status
             terms = await room.store.call(library.load_terms, status.course_id, status.lecture_id)
             if terms != self._terms or (self._speller and self._speller.vocabulary.ear is not ear):
-                self._speller, self._terms = await asyncio.to_thread(Speller, ear, terms), terms
+                self._speller = await asyncio.to_thread(Speller, ear, terms, self._topic)
+                self._terms = terms
                 room.expected.emit(self._speller.expected)
 
     async def add_term(self, term: Term) -> None:
@@ -73,6 +76,12 @@ class Tutor:
         else:
             raise UserError("Choose a course or start the lecture, and then add the term.")
         await self.reload()
+
+    def _change_subject(self) -> None:
+        self._topic = Topic()
+        if self._speller:
+            self._speller.topic = self._topic
+        self._outdated.set()
 
     def _respell(self, words: tuple[Heard, ...], draft: tuple[Heard, ...]) -> tuple[Heard, ...]:
         return self._speller.respell(words, draft) if self._speller else words

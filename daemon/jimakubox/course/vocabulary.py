@@ -44,7 +44,8 @@ class Vocabulary:
     def __init__(self, ear: Ear, terms: Iterable[Term]) -> None:
         self.ear = ear
         self.terms = list(terms)
-        self._spellings = {term.text.casefold() for term in self.terms}
+        self.uses = sum(term.count for term in self.terms)
+        self.spellings = {term.text.casefold() for term in self.terms}
         self._by_sound: dict[Sound, list[tuple[Term, str]]] = defaultdict(list)
         self._by_mishearing: dict[str, list[Term]] = defaultdict(list)
         for term in self.terms:
@@ -67,7 +68,7 @@ class Vocabulary:
             (span, *extent(tokens[span.first : span.stop]))
             for span in spans_of(self.ear, tokens, self._longest)
         ]
-        right = [(a, b) for _, a, b in spans if text[a:b].casefold() in self._spellings]
+        right = [(a, b) for _, a, b in spans if text[a:b].casefold() in self.spellings]
         for (first, stop, sounds), start, end in spans:
             heard, words = text[start:end], tokens[first:stop]
             nearest: dict[str, tuple[float, Sound, Term]] = {}

@@ -31,7 +31,13 @@ async function load() {
   }
 }
 
-function showMaterials({ course, files, accept }) {
+function showMaterials({ course, files, accept, unfavoured }) {
+  const some = unfavoured.slice(0, 5).join(t("、", ", "));
+  byId("unfavoured").hidden = !unfavoured.length;
+  byId("unfavoured").textContent = t(
+    `いまの認識エンジンには渡せず、音の照合だけで直す用語が ${unfavoured.length} 語あります（${some} など）。`,
+    `The running engine cannot favour ${unfavoured.length} terms, such as ${some}. They are matched by sound only.`,
+  );
   byId("course-name").textContent = course;
   byId("files").accept = accept.join();
   const items = files.map(({ name, terms: count }) => {

@@ -40,7 +40,7 @@ export function attach(page) {
       [answered, chosen] = [text, 0];
     }
     asking = false;
-    if (entered && entered === typed() && !current() && !page.inFocus) appendInstead();
+    if (entered && entered === typed() && !current()?.close && !page.inFocus) appendInstead();
     entered = "";
     draw();
   }
@@ -50,16 +50,18 @@ export function attach(page) {
     hint.hidden = addTerm.hidden = Boolean(landing);
     preview.hidden = !landing;
     next.hidden = !landing || landings.length < 2;
-    append.hidden = !landing || page.inFocus;
+    append.hidden = !landing?.close || page.inFocus;
     page.preview(landing?.seen.map(([id]) => id) ?? []);
     if (!landing) return;
     next.textContent = `${chosen + 1}/${landings.length}`;
-    preview.dataset.onEnter = !page.inFocus && !page.status.manual;
+    preview.dataset.onEnter = landing.close && !page.inFocus && !page.status.manual;
     preview.replaceChildren(el("del", {}, landing.old), "→", el("ins", {}, landing.new));
   }
 
   function showNext() {
     chosen = (chosen + 1) % landings.length;
+    // A place that the editor has stepped to is meant, however it sounds.
+    landings[chosen].close = true;
     draw();
   }
 
@@ -85,7 +87,7 @@ export function attach(page) {
     if (appending || page.status.manual || !wanted(text)) return false;
     // Nothing lands unseen. The text comes back, to be previewed or else appended.
     if (answered !== text) queueMicrotask(() => fill((entered = text)));
-    else if (!current()) return false;
+    else if (!current()?.close) return false;
     else land();
     return true;
   });

@@ -1,0 +1,35 @@
+"""How much this lecture, so far, has been about the course's terms."""
+
+from collections.abc import Sequence
+
+from jimakubox.course.terms import is_uncommon
+from jimakubox.course.vocabulary import Vocabulary
+from jimakubox.language import Word
+
+# Until there is evidence, one uncommon word in five is taken to come from the terms.
+_PRIOR_HITS, _PRIOR_WORDS = 2, 10
+_LONGEST_TERM_WORDS = 4
+
+
+class Topic:
+    """A glossary of another subject soon shows itself here, and is then hardly believed."""
+
+    def __init__(self) -> None:
+        self._hits, self._words = _PRIOR_HITS, _PRIOR_WORDS
+
+    @property
+    def share(self) -> float:
+        """Of the uncommon words heard, those that were in a term."""
+        return self._hits / self._words
+
+    def note(self, vocabulary: Vocabulary, words: Sequence[Word]) -> None:
+        covered: set[int] = set()
+        for first in range(len(words)):
+            for stop in range(first + 1, min(first + _LONGEST_TERM_WORDS, len(words)) + 1):
+                spelling = "".join(word.text for word in words[first:stop]).strip().casefold()
+                if spelling in vocabulary.spellings:
+                    covered.update(range(first, stop))
+        for number, word in enumerate(words):
+            if word.is_nominal and is_uncommon(vocabulary.ear.language, word):
+                self._words += 1
+                self._hits += number in covered
