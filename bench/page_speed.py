@@ -18,7 +18,7 @@ from tests.rooms import open_hall
 FIVE_MINUTES = THREE_HOURS // 36
 # Spells of five minutes' text before each measurement.
 STAGES = {"After 5 minutes": 1, "After 30 minutes": 5, "After three hours": 30}
-PHRASES_TIMED, TAPS = 60, 40
+PHRASES_TIMED, TAPS = 60, 100
 
 NOTE_TAPS = """() => {
   window.times = [];
