@@ -13,8 +13,8 @@ from pathlib import Path
 from jimakubox.board.board import Board
 from jimakubox.board.entry import Method
 from jimakubox.board.screen import Screen
-from jimakubox.children.child import start_child
 from jimakubox.demo import demo_script
+from jimakubox.prompter.prompter import start_painter
 from jimakubox.prompter.scene import Scene
 from jimakubox.settings import PrompterSettings
 from jimakubox.speech import Label, Phrase
@@ -29,10 +29,14 @@ LOOKS = {
 }
 
 
+def cpu_ms(pid):
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e6
+
+
 async def measure(folder, look, depth):
     framebuffer = FileFramebuffer.create(folder / "fb0", 1920, 1080, depth)
     board, screen = Board(Method.TRIAGE), Screen(Method.TRIAGE, look.columns)
-    async with start_child("jimakubox.prompter.prompter_process") as child:
+    async with start_painter() as child:
 
         async def paint(scene):
             began = time.perf_counter()
@@ -42,27 +46,29 @@ async def measure(folder, look, depth):
 
         child.send(framebuffer)
         rows, _ = await paint(Scene(look))
-        updates = []
+        updates, cpu_before = [], cpu_ms(child.pid)
         for text in re.findall(r"\S{1,5}[、。]?", demo_script("ja")) * 5:
             screen.apply(board.add(Phrase(text, Label.VALID, 0, 0)), 0)
             scene = Scene(look, screen.view(rows, 0).rows)
             updates.append((await paint(scene))[1])
+        cpu = (cpu_ms(child.pid) - cpu_before) / len(updates)
         framebuffer.pixels(framebuffer.shape)[:] = 0
         idle = [(await paint(scene))[1] for _ in range(50)]
-    return updates, idle, framebuffer.pixels(framebuffer.shape).any()
+    return updates, cpu, idle, framebuffer.pixels(framebuffer.shape).any()
 
 
 def main():
     print(f"Milliseconds an update; the target is {TARGET_MS}.")
-    print("look        bits  median  95th  worst  idle check  idle writes")
-    with tempfile.TemporaryDirectory() as folder:
+    print("look        bits  median  95th  worst  mean CPU  idle check  idle writes")
+    # In memory, like the real one: a file on a disk would add the cost of writing it back.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         for name, look in LOOKS.items():
             for depth in (16, 32):
-                updates, idle, wrote = asyncio.run(measure(Path(folder), look, depth))
+                updates, cpu, idle, wrote = asyncio.run(measure(Path(folder), look, depth))
                 print(
                     f"{name:11} {depth:4} {statistics.median(updates):7.1f}"
                     f" {statistics.quantiles(updates, n=20)[-1]:5.1f} {max(updates):6.1f}"
-                    f" {statistics.median(idle):11.2f}  {'some' if wrote else 'none'}"
+                    f" {cpu:9.1f} {statistics.median(idle):11.2f}  {'some' if wrote else 'none'}"
                 )
 
 

@@ -1,4 +1,4 @@
-"""A Raspberry Pi's supply voltage and temperature, from sysfs."""
+"""Whether this is a Raspberry Pi, and its supply voltage and temperature."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +14,13 @@ class Power:
 
     under_voltage: bool | None
     celsius: float | None
+
+
+def is_raspberry_pi(root: Path = Path("/")) -> bool:
+    try:
+        return (root / "proc/device-tree/model").read_bytes().startswith(b"Raspberry Pi")
+    except OSError:
+        return False
 
 
 def read_power(root: Path = Path("/")) -> Power:

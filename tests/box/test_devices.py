@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from jimakubox.board.screen import Screen
-from jimakubox.box.devices import Devices, attach_devices
+from jimakubox.box.devices import Devices, attach_devices, real_devices
 from jimakubox.box.hotspot import Hotspot
 from jimakubox.panel import face
 from jimakubox.panel.drawing import draw_face
@@ -20,7 +20,7 @@ from jimakubox.prompter.composing import compose, compose_stopped, in_groups
 from jimakubox.prompter.painter import Painter
 from jimakubox.prompter.scene import Banner, Card
 from jimakubox.room.wiring import Plan, open_daemon
-from jimakubox.settings import PrompterSettings, Settings, WebSettings
+from jimakubox.settings import OledSettings, PrompterSettings, Settings, WebSettings
 from jimakubox.speech import Label, Phrase
 from jimakubox.web.network import listen
 from jimakubox_hw.button import Button
@@ -108,6 +108,14 @@ async def test_a_lost_prompter_comes_back_with_what_it_missed(box, how):
         await box.prompter_shows(box.scene())
 
 
+def test_only_a_pi_has_its_i2c_bus_written_to_unasked(tmp_path):
+    assert real_devices(Settings(), tmp_path).oled is None
+    assert real_devices(Settings(oled=OledSettings(bus=7)), tmp_path).oled
+    (tmp_path / "proc/device-tree").mkdir(parents=True)
+    (tmp_path / "proc/device-tree/model").write_bytes(b"Raspberry Pi 5 Model B Rev 1.0\0")
+    assert real_devices(Settings(), tmp_path).oled
+
+
 async def test_a_bad_font_is_a_fault_with_its_remedy(box):
     async with box.running(prompter=PrompterSettings(font=__file__)) as room:
         [fault] = await until(lambda: room.status.faults)
@@ -132,7 +140,7 @@ async def test_the_pairing_code_is_on_the_oled_or_else_on_the_prompter(box):
         await until(lambda: box.chip.picture().getbbox())
         room.show_pairing_code()
         code = in_groups(room.status.pairing_code)
-        await box.oled_shows(face.Headline("ペアリングコード", code, room.address[7:]))
+        await box.oled_shows(face.Headline("登録コード", code, room.address[7:]))
         await box.prompter_shows(box.scene())
         box.chip.present = False
         assert code in box.scene(show_pairing=True).notes[1].text

@@ -38,7 +38,7 @@ async def test_the_page_shows_the_real_pixels_and_works_the_button(devices, tmp_
         assert (await viewer.post("/api/simulator/button", json={"down": True})).status == 403
         page = await devices.new(LAPTOP)
         await page.goto(f"{hall.page_url}/simulator")
-        await expect(page.locator("#problem")).to_contain_text("ペアリングされていません")
+        await expect(page.locator("#problem")).to_contain_text("この端末は登録されていません")
 
         link = await until(lambda: re.search(r"/simulator#\w+", capsys.readouterr().out))
         await page.goto(hall.page_url + link[0])

@@ -15,18 +15,18 @@ from jimakubox.panel.drawing import draw_face
 from jimakubox.panel.face import BRIGHT, Headline
 from jimakubox.pipeline.capture import Capture
 from jimakubox.pipeline.hearing import Microphone, MicrophoneState
-from jimakubox.pipeline.signal_check import MEMORY_BLOCKS
 from jimakubox.pipeline.tape import Tape
 from jimakubox.room.faults import MICROPHONE_FAULTS
 from jimakubox.settings import Settings
 from jimakubox.speech import to_samples
 from jimakubox_hw.framebuffer import UnsupportedDisplayError
-from jimakubox_hw.microphone import BLOCK_S
 from jimakubox_hw.power import Power, read_power
 
-LISTEN_S = (MEMORY_BLOCKS + 5) * BLOCK_S
+# Just over what the signal check needs to judge a level.
+LISTEN_S = 10.3
 SHOWN_S = 1.0
 TURNED_OFF = Finding(Verdict.OK, "Turned off in the settings.")
+NOT_A_PI = Finding(Verdict.OK, "Not looked for, since this is not a Raspberry Pi.")
 
 
 def check_microphone(settings: Settings) -> Finding:
@@ -70,7 +70,7 @@ def check_prompter(settings: Settings, devices: Devices) -> Finding:
 
 def check_oled(settings: Settings, devices: Devices) -> Finding:
     if devices.oled is None:
-        return TURNED_OFF
+        return TURNED_OFF if settings.oled.driver == "none" else NOT_A_PI
     wanted = settings.oled
     with closing(devices.oled) as oled:
         if oled.show(draw_face(Headline("jimakubox", "字幕 OK", wanted.driver)), BRIGHT):
@@ -104,7 +104,7 @@ def check_button(devices: Devices) -> Finding:
 
 def check_power(devices: Devices) -> Finding:
     if (power := read_power(devices.root)) == Power(None, None):
-        return Finding(Verdict.OK, "Not a Raspberry Pi, so not watched.")
+        return NOT_A_PI
     heat = "" if power.celsius is None else f"{power.celsius:.0f} °C."
     for fault in PowerWatch().faults(power, 0):
         return Finding(Verdict.FAIL, f"{fault.problem.en}. {heat}".strip(), fault.remedy.en)

@@ -10,10 +10,11 @@ from jimakubox.box.simulator import Simulator
 from jimakubox.panel.panel import Panel
 from jimakubox.prompter.prompter import Prompter
 from jimakubox.room.daemon import Daemon
-from jimakubox.settings import Settings
+from jimakubox.settings import OledSettings, Settings
 from jimakubox_hw.button import Button
 from jimakubox_hw.framebuffer import Framebuffer
 from jimakubox_hw.oled import Oled
+from jimakubox_hw.power import is_raspberry_pi
 from jimakubox_hw.switches import find_switches
 
 
@@ -28,12 +29,15 @@ class Devices:
     root: Path = Path("/")
 
 
-def real_devices(settings: Settings) -> Devices:
+def real_devices(settings: Settings, root: Path = Path("/")) -> Devices:
     display, oled, button = settings.prompter.device, settings.oled, settings.button
+    # A PC's I2C buses lead to chips that must not be written to on a guess.
+    has_oled = oled.driver != "none" and (oled != OledSettings() or is_raspberry_pi(root))
     return Devices(
         Framebuffer(Path(display)) if display else None,
-        None if oled.driver == "none" else Oled(oled.driver, oled.bus, oled.address),
-        Button(partial(find_switches, button.gpio, button.serial, button.foot_switch)),
+        Oled(oled.driver, oled.bus, oled.address) if has_oled else None,
+        Button(partial(find_switches, button.gpio, button.serial, button.foot_switch, root)),
+        root,
     )
 
 

@@ -70,7 +70,7 @@ class Child:
 
 
 @asynccontextmanager
-async def start_child(module: str) -> AsyncIterator[Child]:
+async def start_child(module: str, **environment: str) -> AsyncIterator[Child]:
     """Run `module`, whose main calls `link.serve`, for the length of the block."""
     ours, theirs = socket.socketpair()
     reader, writer = await asyncio.open_connection(sock=ours)
@@ -80,7 +80,7 @@ async def start_child(module: str) -> AsyncIterator[Child]:
                 *(sys.executable, "-P", "-m", module),
                 stdin=theirs.fileno(),
                 stdout=STANDARD_ERROR,
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1", **environment},
                 # Ctrl-C is for the daemon, which then ends its children in good order.
                 process_group=0,
             )

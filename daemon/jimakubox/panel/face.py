@@ -23,7 +23,7 @@ HOLD_TO_RESUME = Wording("長押しで再開", "Hold to resume")
 CAPTIONING = Wording("字幕を表示中", "Captioning")
 WAITING = Wording("発話を待っています", "Waiting for speech")
 HANDOFF = Wording("交代", "Handoff")
-PAIRING = Wording("ペアリングコード", "Pairing code")
+PAIRING = Wording("登録コード", "Pairing code")
 DELAY = Wording("{:.1f}秒", "{:.1f} s")
 
 

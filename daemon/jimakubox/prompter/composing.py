@@ -10,7 +10,7 @@ from jimakubox.room.status import Status, Wording
 JOIN_WIFI = Wording("Wi-Fi につなぐ", "Join the Wi-Fi")
 OPEN_CAPTIONS = Wording("字幕を手元で読む", "Read on your device")
 ROOM_CODE = Wording("コード {}", "Code {}")
-PAIRING = Wording("編集者のペアリングコード {}", "Editor's pairing code {}")
+PAIRING = Wording("修正用端末の登録コード {}", "Editor's pairing code {}")
 READY = Wording("話し始めると字幕が出ます", "Captions start when somebody speaks")
 CORRECTION = Wording("訂正 ", "Correction: ")
 REMOVED = Wording("（削除）", "(removed)")

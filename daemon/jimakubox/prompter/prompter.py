@@ -5,7 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 
 from jimakubox.board.entry import Entry
 from jimakubox.board.screen import Screen
@@ -27,6 +27,16 @@ ENTRIES_REDRAWN = 400
 BROKEN = Wording("プロンプターに表示できません", "The prompter cannot be drawn")
 
 log = logging.getLogger(__name__)
+
+
+def start_painter() -> AbstractAsyncContextManager[Child]:
+    # glibc would return each row's megabyte to the kernel, and faulting it in again takes as
+    # long as the drawing. See mallopt(3).
+    return start_child(
+        "jimakubox.prompter.prompter_process",
+        MALLOC_MMAP_THRESHOLD_="4000000",
+        MALLOC_TRIM_THRESHOLD_="12000000",
+    )
 
 
 class Prompter:
@@ -65,7 +75,7 @@ class Prompter:
             await asyncio.sleep(started + CHECK_EVERY_S - time.monotonic())
 
     async def _run_a_child(self) -> None:
-        async with start_child("jimakubox.prompter.prompter_process") as child:
+        async with start_painter() as child:
             child.send(self._framebuffer)
             try:
                 await self._keep_painting(child)

@@ -4,7 +4,7 @@ const POLL_MS = 150;
 const japanese = navigator.language.startsWith("ja");
 const PROBLEMS = {
   unpaired: japanese
-    ? "ペアリングされていません。コンソールに表示された Simulator のリンクを開いてください。"
+    ? "この端末は登録されていません。コンソールに表示された Simulator のリンクを開いてください。"
     : "This browser is not paired. Open the Simulator link that the console printed.",
   away: japanese ? "ボックスに接続できません。" : "The box is not answering.",
 };
