@@ -19,6 +19,7 @@ from bench.course_data import (
     notes_lecture,
     other_terms,
     plain_words,
+    recognised_expecting,
     said_in,
 )
 from bench.simulated_captions import simulate_captions
@@ -29,7 +30,8 @@ from jimakubox.align.sounds import Ear, get_ear
 from jimakubox.align.tokens import Token
 from jimakubox.align.transcript import phrases_of, spread_terms
 from jimakubox.corpus.cache import Recognised, recognise_part
-from jimakubox.corpus.lecture import Sentence
+from jimakubox.corpus.clips import load_clips
+from jimakubox.corpus.lecture import Sentence, build_lecture
 from jimakubox.course.lessons import lessons_from
 from jimakubox.course.routes import RECENT_PHRASES
 from jimakubox.course.speller import Speller
@@ -213,11 +215,13 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("notes", type=Path)
     parser.add_argument("--part", choices=["dev", "test"], default="test")
-    parser.add_argument("--only", choices=["align", "unrelated", "terms"])
+    parser.add_argument("--only", choices=["align", "unrelated", "decoder", "terms"])
     args = parser.parse_args()
     notes, terms = notes_lecture(args.notes)
     for ear in map(get_ear, LANGUAGES):
         code = ear.language.code
+        if args.only in ("decoder", "terms"):
+            break
         lectures = list(recognise_part(args.corpus, code, args.part, DEFAULT_ENGINE))
         if args.only in (None, "align"):
             measure_alignment(ear, lectures)
@@ -225,6 +229,17 @@ def main() -> None:
             others = other_terms(args.corpus, ear.language, testing=args.part == "test")
             materials = {"materials": terms if code == "ja" else combine(others)}
             measure_harm(ear, lectures, {"glossary": glossary_of(others, 2000), **materials})
+    if args.only in (None, "decoder"):
+        ear, clips = get_ear("ja"), load_clips(args.corpus, "ja", args.part)
+        glossary = glossary_of(
+            other_terms(args.corpus, ear.language, testing=args.part == "test"), 2000
+        )
+        spellings = [term.text for term in glossary]
+        lecture = recognised_expecting(
+            lambda: build_lecture(clips), spellings, args.notes, live=True
+        )
+        print("With that glossary in the decoder too")
+        measure_harm(ear, [lecture], {"glossary": glossary})
     if args.only in (None, "terms"):
         ear, (expecting, _) = get_ear("ja"), notes_lecture(args.notes, expecting=True)
         runs = {

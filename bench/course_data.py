@@ -4,13 +4,14 @@ import pickle
 import random
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from jimakubox.align.tokens import words_of
 from jimakubox.corpus.cache import REVISION, Recognised
 from jimakubox.corpus.clips import load_set
-from jimakubox.corpus.lecture import build_lecture
+from jimakubox.corpus.lecture import Lecture, build_lecture
 from jimakubox.course.speller import speller_for
 from jimakubox.course.terms import Origin, Term, extract_terms
 from jimakubox.language import Language
@@ -44,15 +45,22 @@ def notes_lecture(folder: Path, *, expecting: bool = False) -> tuple[Recognised,
     """
     speller = speller_for([folder / "materials.txt"], "ja")
     expected = speller.expected if expecting else []
-    path = folder / f"recognised-{REVISION}-{zlib.crc32(' '.join(expected).encode())}.pickle"
+    build = partial(build_lecture, load_set(folder), shuffle=False)
+    return recognised_expecting(build, expected, folder, live=False), speller.vocabulary.terms
+
+
+def recognised_expecting(
+    build: Callable[[], Lecture], expected: Sequence[str], cache: Path, *, live: bool
+) -> Recognised:
+    path = cache / f"recognised-{REVISION}-{zlib.crc32(' '.join(expected).encode())}.pickle"
     if not path.exists():
-        lecture = build_lecture(load_set(folder), shuffle=False)
+        lecture = build()
         prepare_engine(DEFAULT_ENGINE, "ja")
         engine, clock = open_engine(DEFAULT_ENGINE, "ja"), SimulatedClock(slowdown=0)
         engine.expect(expected)
-        updates = [(clock.now, u) for u in recognise([lecture.samples], engine, clock, live=False)]
+        updates = [(clock.now, u) for u in recognise([lecture.samples], engine, clock, live=live)]
         path.write_bytes(pickle.dumps(Recognised(lecture.sentences, tuple(updates))))
-    return pickle.loads(path.read_bytes()), speller.vocabulary.terms
+    return pickle.loads(path.read_bytes())
 
 
 def other_terms(corpus: Path, language: Language, *, testing: bool) -> list[Term]:

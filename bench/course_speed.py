@@ -1,7 +1,7 @@
 """Time alignment, import, search and live term matching: `python -m bench.course_speed CORPUS`.
 
-The text is the corpus's lecture notes and Wikipedia prose. No speech is recognised: the
-"recognition" that is aligned is that text with one word in seven changed. Times are CPU seconds.
+The text is the corpus's lecture notes and Wikipedia prose. The "recognition" that is aligned
+is that text with one word in seven changed. Times are CPU seconds.
 """
 
 import argparse
@@ -26,11 +26,15 @@ from jimakubox.align.sounds import get_ear
 from jimakubox.archive.index import refresh_index
 from jimakubox.archive.opening import opened
 from jimakubox.archive.search import search
+from jimakubox.audio.files import load_audio
 from jimakubox.board.entry import Entry
 from jimakubox.corpus.lecture import Sentence
 from jimakubox.course.speller import Speller
 from jimakubox.course.terms import combine, extract_terms
+from jimakubox.demo import demo_recording
 from jimakubox.pipeline.captioner import Captioner
+from jimakubox.pipeline.recording import SimulatedClock, recognise
+from jimakubox.recogniser.registry import DEFAULT_ENGINE, open_engine, prepare_engine
 from jimakubox.speech import Heard, Update, to_samples, to_seconds
 from jimakubox.store.lectures import Lecture, save_entry, save_lecture
 
@@ -154,12 +158,28 @@ def time_live(texts: list[str]) -> None:
     ]
     spent = []
     for hooks in ({}, {}, {"respell": speller.respell, "revise": speller.revise}):
-        captioner = Captioner(EAR.language, "whisper-small", **hooks)
+        captioner = Captioner(EAR.language, DEFAULT_ENGINE, **hooks)
         began = time.process_time()
         for update in updates:
             captioner.take(update)
         spent.append((time.process_time() - began) / to_seconds(words[-1].end))
     print(f"Matching them live: {spent[2] - spent[1]:.4f} s more for each second of speech")
+
+
+def time_decoder(texts: list[str]) -> None:
+    """The only part that recognises: the demo, live, with no terms and with 5,000."""
+    terms = combine(extract_terms(EAR.language, "\n".join(texts)))[:5000]
+    samples = load_audio(demo_recording("ja"))
+    prepare_engine(DEFAULT_ENGINE, "ja")
+    for speller in (Speller(EAR, []), Speller(EAR, terms)):
+        engine = open_engine(DEFAULT_ENGINE, "ja")
+        engine.expect(speller.expected)
+        captioner = Captioner(
+            EAR.language, DEFAULT_ENGINE, respell=speller.respell, revise=speller.revise
+        )
+        with timed(f"Captioning the demo live with {len(speller.expected)} terms"):
+            for update in recognise([samples], engine, SimulatedClock(slowdown=0), live=True):
+                captioner.take(update)
 
 
 def main() -> None:
@@ -168,6 +188,7 @@ def main() -> None:
         "import": time_import,
         "search": time_search,
         "live": time_live,
+        "decoder": time_decoder,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)

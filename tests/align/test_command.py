@@ -17,3 +17,13 @@ def test_a_script_mends_real_recognition_and_teaches_the_course(whisper_base, tm
     assert "New word: 固有値" in err
     main(["course", "terms", "c", "--learned", *state])
     assert "固有値" in capsys.readouterr().out
+
+
+def test_materials_mend_real_recognition(whisper_base, tmp_path, capsys):
+    terms = ["線形代数", "固有値", "固有ベクトル", "対角化", "ジョルダン標準形", "主成分分析"]
+    (glossary := tmp_path / "terms.csv").write_text("\n".join(["用語", *terms]), encoding="utf-16")
+    options = ["--engine", whisper_base, "--materials", str(glossary)]
+    assert main(["transcribe", str(demo_recording("ja")), *options]) == 0
+    out = capsys.readouterr().out
+    # Without them, this small model writes next to none of these.
+    assert sum(map(out.count, terms)) >= sum(map(demo_script("ja").count, terms)) / 2

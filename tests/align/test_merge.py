@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from jimakubox.align.captions import Cue
 from jimakubox.align.merge import merge
 from jimakubox.align.sounds import get_ear
-from jimakubox.align.transcript import new_words, phrases_of
+from jimakubox.align.transcript import new_words, phrases_of, spread_terms
 from jimakubox.course.lessons import Lesson
 from jimakubox.demo import demo_script
 from jimakubox.pipeline.captioner import Captioner
@@ -75,10 +75,10 @@ def test_a_lecture_that_repeats_itself_is_still_aligned():
     assert text_of(merged("ja", heard, *[script] * 30)) == script * 30
 
 
-def test_captions_of_something_else_do_not_agree():
+def test_captions_of_something_else_are_not_used():
     heard = in_english(demo_script("en"))
     other = Cue("Whisk three eggs with sugar, fold in the flour and bake until golden. " * 9)
-    assert merge(get_ear("en"), heard, [other], heard[-1].end).agreement < 0.1
+    assert merge(get_ear("en"), heard, [other], heard[-1].end) == (heard, False)
 
 
 WORDS = st.lists(
@@ -94,6 +94,13 @@ def test_times_never_run_backwards(heard, typed):
     words = merged("en", in_english(" ".join(heard)), " ".join(typed))
     assert all(word.start <= word.end for word in words)
     assert all(one.end <= other.start for one, other in pairwise(words))
+
+
+def test_a_term_goes_where_the_captioner_left_it_out():
+    heard = spoken("まず|ハミルトリアン?|を|書きます。|次|に|ハミルトリアン?|を|微分|します。")
+    cues = [Cue("まずハミルトニアンを書きます。次に微分します。")]
+    words = spread_terms(get_ear("ja"), merged("ja", heard, *cues), cues)
+    assert text_of(words) == "まずハミルトニアンを書きます。次にハミルトニアンを微分します。"
 
 
 def test_phrases_and_new_words():

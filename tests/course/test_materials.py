@@ -115,7 +115,7 @@ OLE = bytes.fromhex("d0cf11e0a1b11ae1")
             lambda: zipped("word/document.xml", materials.MAX_TEXT_BYTES + 1),
             "unpacked",
         ),
-        ("long.csv", lambda: b"term\n" * 50_001, "50,000 rows"),
+        ("long.csv", lambda: b"term\n" * 20_001, "20,000 rows"),
         ("quote.csv", lambda: ('"' + ROWS * 2).encode(), "quotation mark"),
         ("numbers.csv", lambda: b"1,2\n3,4\n", "lists no terms"),
         ("empty.txt", lambda: b"", "empty"),

@@ -103,7 +103,7 @@ def test_a_learned_mishearing_is_fixed_unless_it_is_an_ordinary_word():
         Term("講演", origin=Origin.LEARNED, heard_as=("公園",)),
     )
     assert revised(course, spoken("小|遊里|は")).text == "固有値は"
-    doubtful = revised(course, spoken("公園|は"))
+    doubtful = revised(course, spoken("公園?|は"))
     assert (doubtful.text, doubtful.label, doubtful.candidates[0]) == (
         "公園は",
         Label.CHECK,

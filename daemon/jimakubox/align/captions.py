@@ -10,7 +10,7 @@ from jimakubox.errors import UserError
 from jimakubox.speech import to_samples
 from jimakubox.text_files import MEGABYTE, decode, read_bytes
 
-MAX_BYTES = 20 * MEGABYTE
+MAX_BYTES = 5 * MEGABYTE
 
 _TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-+\s?>\s*{_TIME}")

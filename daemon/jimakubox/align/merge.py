@@ -10,6 +10,7 @@ from jimakubox.align.captions import Cue
 from jimakubox.align.choice import drop_rate, is_stray, prefers_typed, slip_rate
 from jimakubox.align.sounds import Ear
 from jimakubox.align.tokens import Token, tokens_of
+from jimakubox.language.base import SENTENCE_MARKS
 from jimakubox.speech import Heard, to_samples
 from jimakubox.triage.sorter import TRUSTED
 
@@ -19,6 +20,9 @@ _MOST_CELLS = 40_000
 _SHORTEST_PHONEME = to_samples(0.04)
 # Word times are rough, and a missed word's time is often counted to its neighbours.
 _SLACK = to_samples(0.4)
+# With less of the shorter source's content words in the other, they are not of one speech.
+_LEAST_AGREEMENT = 0.15
+_WORDS_TO_TELL = 6
 _TYPED = {TRUSTED: 1.0}
 
 Pairing = Callable[[Ear, Sequence[Token], Sequence[Token], float], list[Block]]
@@ -27,8 +31,8 @@ Pairing = Callable[[Ear, Sequence[Token], Sequence[Token], float], list[Block]]
 class Merged(NamedTuple):
     # Those that the captions gave or confirmed have the cue `trusted`.
     words: list[Heard]
-    # The share of the shorter source, in phonemes, that the other has word for word.
-    agreement: float
+    # False if the captions are of some other speech. Then they have not been used.
+    matched: bool
 
 
 def merge(
@@ -40,11 +44,13 @@ def merge(
 ) -> Merged:
     heard, typed = tokens_of(ear, recognised), caption_tokens(ear, cues)
     blocks = list(align(ear, heard, typed, any(cue.span for cue in cues), pairing))
-    agreed = sum(_length(block.typed) for block in blocks if block.agreed)
-    shorter = min(_length(heard), _length(typed))
+    agreed = sum(t.word.is_content for block in blocks if block.agreed for t in block.typed)
+    shorter = min(sum(token.word.is_content for token in side) for side in (heard, typed))
+    if not heard or (shorter >= _WORDS_TO_TELL and agreed < _LEAST_AGREEMENT * shorter):
+        return Merged(list(recognised), matched=False)
     return Merged(
         list(_words(ear, blocks, duration, drop_rate(len(heard), len(typed)))),
-        agreed / max(1, shorter),
+        matched=True,
     )
 
 
@@ -116,7 +122,8 @@ def _words(ear: Ear, blocks: Sequence[Block], duration: int, dropped: float) -> 
         fits = _length(typed) * _SHORTEST_PHONEME <= following - clock + _SLACK
         agreed = blocks[n].agreed
         if typed and (agreed or (fits and prefers_typed(ear, blocks[n], slips))):
-            start, end = _time_for(heard, typed, clock, following, opening=n == 0)
+            opening = n == 0 or _closes_sentence(blocks[n - 1])
+            start, end = _time_for(heard, typed, clock, following, opening=opening)
             # Next to words that the captioner left out, their capitals and stops are misplaced.
             if heard and not (punctuated and (n + 1 == len(blocks) or blocks[n + 1].typed)):
                 typed = [*typed[:-1], typed[-1]._replace(tail=heard[-1].tail)]
@@ -128,6 +135,10 @@ def _words(ear: Ear, blocks: Sequence[Block], duration: int, dropped: float) -> 
             for token in heard:
                 start, clock = max(clock, token.start), max(clock, token.end)
                 yield Heard(token.word.text + token.tail, start, clock, token.confidence)
+
+
+def _closes_sentence(block: Block) -> bool:
+    return any(SENTENCE_MARKS.intersection(side[-1].tail) for side in block if side)
 
 
 def _time_for(

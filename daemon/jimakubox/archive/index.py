@@ -75,7 +75,8 @@ def _index(db: sqlite3.Connection, lecture: Lecture) -> None:
     ear = get_ear(lecture.language)
     entries = load_entries(db, lecture.id)
     shown = [entry for entry in entries if not entry.dropped]
-    text, text_places = _joined((text_key(ear.language, e.text), e.id) for e in shown)
+    spaced = ((e.text if e.continues else ear.language.space + e.text, e.id) for e in shown)
+    text, text_places = _joined((text_key(ear.language, text), owner) for text, owner in spaced)
     sound, sound_places = _joined(_sounds(ear, shown))
     signature = np.zeros(1 << _SIGNATURE_BITS, np.bool_)
     signature[bits_of(text)] = signature[bits_of(sound)] = True

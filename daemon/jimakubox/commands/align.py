@@ -22,9 +22,6 @@ from jimakubox.pipeline.recording import SimulatedClock, recognise
 from jimakubox.recogniser.registry import open_engine, prepare_engine
 from jimakubox.speech import Samples
 
-# With less of the captions found in the recording, they are of something else.
-_LEAST_AGREEMENT = 0.1
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("audio", type=Path, metavar="AUDIO", help="any ordinary recording")
@@ -54,13 +51,16 @@ def run(args: argparse.Namespace) -> None:
     updates = list(recognise(counted(blocks), engine, SimulatedClock(), live=False))
     recognised = [word for update in updates for word in update.words]
     merged = merge(ear, recognised, cues, sum(lengths))
-    if merged.agreement < _LEAST_AGREEMENT:
-        raise UserError(
-            f"{args.captions.name} does not match what is said in {args.audio.name}. "
-            "Check the two files, and --lang."
+    if not recognised:
+        raise UserError(f"No speech was heard in {args.audio.name}. Check the file, and --lang.")
+    if not merged.matched:
+        print(
+            f"jimakubox: {args.captions.name} does not match what is said in {args.audio.name}, "
+            "so this is the recognition alone. Check the two files, and --lang.",
+            file=sys.stderr,
         )
     captioner = Captioner(ear.language, args.engine, keep_all=True)
-    words = spread_terms(ear, merged.words, cues)
+    words = spread_terms(ear, merged.words, cues) if merged.matched else merged.words
     phrases = phrases_of(captioner, words, [update.gap for update in updates if update.gap])
     transcript_formats.write(phrases, args.format, sys.stdout)
     lessons = new_words(ear, recognised, phrases)

@@ -69,7 +69,9 @@ def _needs_a_person(vocabulary: Vocabulary, suspect: Suspect) -> bool:
     if any(letter.isdigit() and letter not in suspect.spelling for letter in suspect.heard):
         return True
     confident = min(token.confidence for token in suspect.words) >= _CONFIDENT
-    return confident and len(words) == 1 and _is_ordinary(vocabulary, suspect)
+    # One correction of 以外 to 意外 says little about the next 以外.
+    learned = suspect.term.origin is Origin.LEARNED
+    return (learned or (confident and len(words) == 1)) and _is_ordinary(vocabulary, suspect)
 
 
 def _is_ordinary(vocabulary: Vocabulary, suspect: Suspect) -> bool:

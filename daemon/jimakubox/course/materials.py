@@ -21,9 +21,10 @@ MAX_FILE_BYTES = 100 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 # Pictures make up most of a large file and are never unpacked. This bounds the rest.
 MAX_TEXT_BYTES = 50 * MEGABYTE
+MAX_PLAIN_BYTES = 10 * MEGABYTE
 MAX_CHARACTERS = 2_000_000
 MAX_PAGES = 2_000
-MAX_ROWS = 50_000
+MAX_ROWS = 20_000
 
 # Office wraps a password-protected file, like its pre-2007 formats, in a compound document.
 _COMPOUND_DOCUMENT = bytes.fromhex("d0cf11e0a1b11ae1")
@@ -79,7 +80,7 @@ def _prose(name: str, text: str) -> Material:
 
 
 def _plain(name: str, data: bytes) -> Material:
-    check_size(name, len(data), MAX_TEXT_BYTES)
+    check_size(name, len(data), MAX_PLAIN_BYTES)
     text = decode(name, data)
     if is_word_list(text):
         return _glossary(name, text)
@@ -87,7 +88,7 @@ def _plain(name: str, data: bytes) -> Material:
 
 
 def _delimited(name: str, data: bytes) -> Material:
-    check_size(name, len(data), MAX_TEXT_BYTES)
+    check_size(name, len(data), MAX_PLAIN_BYTES)
     return _glossary(name, decode(name, data))
 
 

@@ -63,7 +63,20 @@ class Vocabulary:
         # The same unreleased words come by on every pass of the recogniser.
         self._near = lru_cache(4096)(self._find_near)
 
-    def suspects(self, text: str, tokens: Sequence[Token]) -> Iterator[Suspect]:
+    def suspects(self, text: str, tokens: Sequence[Token]) -> list[Suspect]:
+        """Of the overlapping spans that sound like one term, only the closest is kept.
+
+        Otherwise a term could swallow the particle after it.
+        """
+        kept: dict[str, list[Suspect]] = defaultdict(list)
+        for new in sorted(
+            self._all_suspects(text, tokens), key=lambda s: (s.distance, -len(s.heard))
+        ):
+            if all(old.end <= new.start or new.end <= old.start for old in kept[new.spelling]):
+                kept[new.spelling].append(new)
+        return [suspect for own in kept.values() for suspect in own]
+
+    def _all_suspects(self, text: str, tokens: Sequence[Token]) -> Iterator[Suspect]:
         spans = [
             (span, *extent(tokens[span.first : span.stop]))
             for span in spans_of(self.ear, tokens, self._longest)
