@@ -13,7 +13,8 @@ def open_session(model: Path | bytes, threads: int = 1) -> onnxruntime.Inference
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
-    # Input sizes differ on every call, so a remembered memory plan would only pile up.
+    # Input sizes differ on every call, so an arena and a memory plan only hold more memory.
+    options.enable_cpu_mem_arena = False
     options.enable_mem_pattern = False
     # Threads may spin within a call but not between calls, or silence would cost CPU.
     options.add_session_config_entry("session.force_spinning_stop", "1")

@@ -11,6 +11,7 @@ from jimakubox.errors import UserError
 from jimakubox.speech import SAMPLE_RATE, Samples, to_seconds
 
 REMEDY = "Give a wav, flac, mp3, m4a, ogg or mp4 recording."
+COPY_AGAIN = "Copy it again from its source."
 # Lengths in headers are rough for lossy formats, which pad both ends.
 LENGTH_SLACK_S = 1.0
 
@@ -39,10 +40,11 @@ def load_audio(path: Path) -> Samples:
 
 def _decode(path: Path) -> Iterator[Samples]:
     count = 0
+    damaged: list[float] = []
     try:
         if path.is_file() and path.stat().st_size == 0:
             raise UserError(f"{path} is empty. {REMEDY}")
-        # Python opens the file, so that FFmpeg never takes its name, or a playlist in it, for a URL.
+        # So that FFmpeg never takes the file's name, or a playlist in it, for a URL.
         with (
             path.open("rb") as file,
             av.open(file, "r", options={"protocol_whitelist": "file"}) as container,
@@ -50,8 +52,9 @@ def _decode(path: Path) -> Iterator[Samples]:
             if not container.streams.audio:
                 raise UserError(f"{path} has no sound track. {REMEDY}")
             stream = container.streams.audio[0]
+            is_short_wav = container.format.name == "wav" and _is_short_wav(path)
             promised = _promised_seconds(container, stream)
-            for block in _mono_blocks(container.decode(stream)):
+            for block in _mono_blocks(_frames(container.demux(stream), damaged)):
                 count += len(block)
                 yield block
     except av.FFmpegError as error:
@@ -60,8 +63,12 @@ def _decode(path: Path) -> Iterator[Samples]:
         raise _broken_off(path, count) from error
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if count and to_seconds(count) < promised - LENGTH_SLACK_S:
+    if count and (is_short_wav or to_seconds(count) < promised - LENGTH_SLACK_S):
         raise _broken_off(path, count)
+    if sum(damaged) > LENGTH_SLACK_S:
+        raise UserError(
+            f"{sum(damaged):.0f} s of {path} are damaged and were skipped. {COPY_AGAIN}"
+        )
 
 
 def _promised_seconds(container: av.container.InputContainer, stream: av.AudioStream) -> float:
@@ -72,11 +79,28 @@ def _promised_seconds(container: av.container.InputContainer, stream: av.AudioSt
     return 0.0
 
 
+def _is_short_wav(path: Path) -> bool:
+    """FFmpeg quietly plays what there is. Streaming recorders state a huge size, meaning none."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        stated = int.from_bytes(file.read(8)[4:], "little")
+    return path.stat().st_size < stated < 0x7FFF0000
+
+
 def _broken_off(path: Path, count: int) -> UserError:
-    return UserError(
-        f"{path} is damaged or cut short after {to_seconds(count):.1f} s. "
-        "Copy it again from its source."
-    )
+    return UserError(f"{path} is cut short after {to_seconds(count):.1f} s. {COPY_AGAIN}")
+
+
+def _frames(
+    packets: Iterator[av.Packet[av.AudioStream]], damaged: list[float]
+) -> Iterator[av.AudioFrame]:
+    """A bad packet costs only its own moment, whose length is added to `damaged`."""
+    for packet in packets:
+        try:
+            yield from packet.decode()
+        except av.InvalidDataError:
+            damaged.append(float((packet.duration or 0) * (packet.time_base or 0)))
 
 
 def _mono_blocks(frames: Iterator[av.AudioFrame]) -> Iterator[Samples]:

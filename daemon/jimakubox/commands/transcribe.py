@@ -21,7 +21,9 @@ from jimakubox.speech import Samples, to_seconds
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("audio", type=Path, metavar="AUDIO", help="any ordinary recording")
-    parser.add_argument("--live", action="store_true", help="caption as if live, on a simulated clock")
+    parser.add_argument(
+        "--live", action="store_true", help="caption as if live, on a simulated clock"
+    )
     parser.add_argument(
         "--slowdown",
         type=options.between(0.1, 100.0),

@@ -5,7 +5,7 @@ import hashlib
 import json
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,11 +58,13 @@ def recognised(lecture: Lecture, engine: str, lang: str) -> Recognised:
 
 
 def run_live(
-    lecture: Lecture, engine: str, lang: str, clock: SimulatedClock
+    lecture: Lecture, engine: str, lang: str, clock: SimulatedClock, threads: int = 1
 ) -> Iterator[tuple[int, Update]]:
     seconds = round(to_seconds(len(lecture.samples)))
-    with tqdm(total=seconds, desc=f"Recognising ({engine}, {lang})", unit="s", leave=False) as bar:
-        for update in recognise([lecture.samples], open_engine(engine, lang), clock, live=True):
+    title = f"Recognising ({engine}, {lang})"
+    with tqdm(total=seconds, desc=title, unit="s", leave=False, disable=None) as bar:
+        opened = open_engine(engine, lang, threads)
+        for update in recognise([lecture.samples], opened, clock, live=True):
             yield clock.now, update
             bar.update(min(seconds, int(to_seconds(clock.now))) - bar.n)
 
@@ -78,7 +80,7 @@ def _batches(clips: Sequence[Clip]) -> list[Sequence[Clip]]:
 def _update(row: dict[str, Any]) -> Update:
     def words(rows: list[dict[str, Any]]) -> tuple[Heard, ...]:
         return tuple(
-            Heard(**word | {"rivals": tuple(Rival(**rival) for rival in word["rivals"])})
+            replace(Heard(**word), rivals=tuple(Rival(**rival) for rival in word["rivals"]))
             for word in rows
         )
 

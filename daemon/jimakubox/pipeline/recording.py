@@ -12,7 +12,7 @@ from jimakubox.recogniser.engine import Engine
 from jimakubox.recogniser.paced import Recogniser
 from jimakubox.speech import Phrase, Samples, Update, to_samples
 
-# How much the microphone delivers at a time.
+# About what a microphone delivers at a time.
 BLOCK = to_samples(0.064)
 OFFLINE_BLOCK = to_samples(1.024)
 
@@ -39,8 +39,12 @@ def recognise(
 ) -> Iterator[Update]:
     """`clock.now` is the stream time of each update as it is yielded."""
     recogniser = Recogniser(engine, clock.computing)
-    tape, size = _Tape(blocks), BLOCK if live else OFFLINE_BLOCK
-    while len(arrived := tape.take(max(1, (clock.now - tape.position) // size * live) * size)):
+    tape = _Playback(blocks)
+    while True:
+        waiting = max(BLOCK, (clock.now - tape.position) // BLOCK * BLOCK)
+        arrived = tape.take(waiting if live else OFFLINE_BLOCK)
+        if not arrived.size:
+            break
         clock.now = max(clock.now, tape.position)
         began = clock.computing()
         updates = recogniser.hear(arrived, hurry=live)
@@ -58,14 +62,21 @@ def caption(
     updates: Iterable[Update], captioner: Captioner, clock: SimulatedClock
 ) -> Iterator[tuple[int, Phrase]]:
     """Each phrase with the stream time at which it reached the board."""
-    for update in updates:
-        began = clock.computing()
-        phrases = captioner.take(update)
-        clock.charge_since(began)
-        yield from ((clock.now, phrase) for phrase in phrases)
+    fault = None
+    try:
+        for update in updates:
+            began = clock.computing()
+            phrases = captioner.take(update)
+            clock.charge_since(began)
+            yield from ((clock.now, phrase) for phrase in phrases)
+    except UserError as error:
+        fault = error
+    yield from ((clock.now, phrase) for phrase in captioner.flush())
+    if fault:
+        raise fault
 
 
-class _Tape:
+class _Playback:
     """Re-cuts blocks. A file that breaks off just ends, so that its last words are not lost."""
 
     def __init__(self, blocks: Iterable[Samples]) -> None:

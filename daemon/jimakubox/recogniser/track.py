@@ -36,7 +36,7 @@ class Track:
 
     def voiced_seconds(self, start: int, end: int) -> float:
         frames = self._voice[self._frame(start) : self._frame(end)]
-        return to_seconds(np.count_nonzero(frames > VOICED) * FRAME)
+        return to_seconds(int(np.count_nonzero(frames > VOICED)) * FRAME)
 
     def voice_start(self, start: int, end: int) -> int:
         """Where the last stretch of voice before `end` begins, or `start` if that is later."""

@@ -65,7 +65,8 @@ class Builder:
             return np.ones(weight.shape[1], np.float32)
         largest = self.ranges[name].reshape(-1)
         largest = np.maximum(largest, np.median(largest))
-        return np.sqrt(largest / np.maximum(np.abs(weight).max(axis=0), 1e-3), dtype=np.float32)
+        spread = largest / np.maximum(np.abs(weight).max(axis=0), 1e-3)
+        return np.asarray(np.sqrt(spread), np.float32)
 
     def save(self, path: Path) -> None:
         # Outputs are renamed, since an Identity node would copy them.

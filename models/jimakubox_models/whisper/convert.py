@@ -57,7 +57,7 @@ def _read_checkpoint(source: Path) -> graphs.Checkpoint:
     generation = json.loads((source / "generation_config.json").read_bytes())
     tensors = safe_open(source / "model.safetensors", "numpy")  # type: ignore[no-untyped-call]
     return graphs.Checkpoint(
-        lambda name: np.asarray(tensors.get_tensor(f"model.{name}"), np.float32),  # type: ignore[no-untyped-call]
+        lambda name: np.asarray(tensors.get_tensor(f"model.{name}"), np.float32),
         config["encoder_layers"],
         config["encoder_attention_heads"],
         generation["alignment_heads"],

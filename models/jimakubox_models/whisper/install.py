@@ -50,7 +50,7 @@ def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils import logging
 
-    logging.set_verbosity_error()
+    logging.set_verbosity(logging.ERROR)
     try:
         paths = [hf_hub_download(REPOSITORIES[name], file) for file in FILES]
     # The hub's client passes on its HTTP library's errors as well as its own.

@@ -1,5 +1,6 @@
 """Running a converted Whisper."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,10 +87,17 @@ class Network:
     ) -> tuple[Memory, dict[str, Floats]]:
         """Add tokens to `text`. `follows[i, j]` says whether new token i may see token j."""
         feeds = {
-            "tokens": self._embeddings[list(tokens)] + self._text_positions[list(positions)],
+            "tokens": self._embed(tokens) + self._text_positions[list(positions)],
             "mask": np.where(follows, np.float32(0), np.float32(-1e9)),
         }
         return _run(self._decoder, feeds | text.feeds() | audio, self._layers)
+
+    def _embed(self, tokens: Sequence[int]) -> Floats:
+        """Read rather than indexed: mapped pages would come to 40 MB for a few hundred rows."""
+        table, size = self._embeddings, self._embeddings.strides[0]
+        with Path(table.filename).open("rb", buffering=0) as file:
+            rows = [os.pread(file.fileno(), size, table.offset + token * size) for token in tokens]
+        return np.frombuffer(b"".join(rows), table.dtype).reshape(len(rows), -1).astype(np.float32)
 
     def _biases(self, name: str, first_layer: int, length: int) -> dict[str, Floats]:
         slots = self._slot_bias[first_layer : first_layer + self._layers, :, None]

@@ -1,0 +1,93 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from jimakubox.audio.files import load_audio, read_audio
+from jimakubox.audio.level import rms
+from jimakubox.errors import UserError
+from tests.recordings import write_recording
+from tests.sounds import RATE, hiss, silence
+
+TONE = (0.2 * np.sin(2 * np.pi * 440 * np.arange(3 * RATE) / RATE)).astype(np.float32)
+
+
+def pitch(samples):
+    return np.abs(np.fft.rfft(samples)).argmax() * RATE / len(samples)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "rate"),
+    [
+        ("wav", 8000),
+        ("wav", 96000),
+        ("flac", 22050),
+        ("mp3", 44100),
+        ("m4a", 44100),
+        ("ogg", 48000),
+        ("mp4", 48000),
+    ],
+)
+def test_every_format_and_rate_gives_the_same_sound(tmp_path, suffix, rate):
+    samples = load_audio(write_recording(tmp_path / f"第1回: a b.{suffix}", [TONE, TONE], rate))
+    assert len(samples) == pytest.approx(len(TONE), abs=0.1 * RATE)
+    assert pitch(samples) == pytest.approx(440, abs=1)
+    assert rms(samples) == pytest.approx(rms(TONE), rel=0.1)
+
+
+@pytest.mark.parametrize(("left", "right"), [(1, 0), (0, 1), (1, -1)])
+def test_a_voice_on_either_side_or_in_opposite_phase_is_heard(tmp_path, left, right):
+    samples = load_audio(write_recording(tmp_path / "a.wav", [TONE * left, TONE * right]))
+    assert rms(samples) > 0.45 * rms(TONE)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "is empty"), (b"Notes, not sound.\n" * 99, "not a recording"), (b"RIFF", "cut short")],
+)
+def test_what_is_not_a_recording_is_refused_at_once(tmp_path, content, cause):
+    (tmp_path / "a.wav").write_bytes(content)
+    with pytest.raises(UserError, match=cause):
+        read_audio(tmp_path / "a.wav")
+
+
+def test_a_missing_file_and_a_folder_are_named(tmp_path):
+    with pytest.raises(UserError, match=r"a\.wav: No such file"):
+        read_audio(tmp_path / "a.wav")
+    with pytest.raises(UserError, match="Is a directory"):
+        read_audio(tmp_path)
+
+
+@pytest.mark.parametrize("suffix", ["wav", "flac"])
+def test_a_file_that_breaks_off_gives_what_it_has_and_says_so(tmp_path, suffix):
+    path = write_recording(tmp_path / f"a.{suffix}", hiss(10, 0.1))
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    blocks = []
+    with pytest.raises(UserError, match="cut short after"):
+        blocks.extend(read_audio(path))
+    assert sum(map(len, blocks)) > 4 * RATE
+
+
+def test_a_damaged_moment_does_not_lose_the_rest(tmp_path):
+    path = write_recording(tmp_path / "a.mp3", hiss(10, 0.1))
+    content = bytearray(path.read_bytes())
+    content[9000:9400] = bytes(range(200)) * 2
+    path.write_bytes(content + b"APETAGEX" + bytes(900))
+    assert len(load_audio(path)) > 9.5 * RATE
+
+
+def test_a_wav_from_a_streaming_recorder_is_whole(tmp_path):
+    path = write_recording(tmp_path / "a.wav", TONE)
+    content = path.read_bytes()
+    path.write_bytes(content[:4] + b"\xff" * 4 + content[8:])
+    assert len(load_audio(path)) == len(TONE)
+
+
+def test_a_long_file_streams_in_constant_memory(tmp_path):
+    path = write_recording(tmp_path / "a.flac", silence(300))
+    tracemalloc.start()
+    length = sum(map(len, read_audio(path)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert length == 300 * RATE
+    assert peak < 1_000_000
