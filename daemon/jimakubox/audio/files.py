@@ -93,7 +93,7 @@ def _broken_off(path: Path, count: int) -> UserError:
 
 
 def _frames(
-    packets: Iterator[av.Packet[av.AudioStream]], damaged: list[float]
+    packets: "Iterator[av.Packet[av.AudioStream]]", damaged: list[float]
 ) -> Iterator[av.AudioFrame]:
     """A bad packet costs only its own moment, whose length is added to `damaged`."""
     for packet in packets:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import safe_open
@@ -55,7 +56,7 @@ def convert(
 def _read_checkpoint(source: Path) -> graphs.Checkpoint:
     config = json.loads((source / "config.json").read_bytes())
     generation = json.loads((source / "generation_config.json").read_bytes())
-    tensors = safe_open(source / "model.safetensors", "numpy")  # type: ignore[no-untyped-call]
+    tensors: Any = safe_open(source / "model.safetensors", "numpy")
     return graphs.Checkpoint(
         lambda name: np.asarray(tensors.get_tensor(f"model.{name}"), np.float32),
         config["encoder_layers"],

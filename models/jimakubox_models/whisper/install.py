@@ -1,6 +1,7 @@
 """Downloading a Whisper checkpoint by name and converting it, once."""
 
 import fcntl
+import logging
 import os
 import shutil
 import sys
@@ -48,9 +49,9 @@ def install_whisper(
 
 def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import logging
 
-    logging.set_verbosity(logging.ERROR)
+    # Its retries would each add lines to what should be one.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         paths = [hf_hub_download(REPOSITORIES[name], file) for file in FILES]
     # The hub's client passes on its HTTP library's errors as well as its own.
