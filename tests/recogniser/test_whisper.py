@@ -72,7 +72,7 @@ def test_speech_with_no_pause_loses_nothing_at_window_cuts(whisper_small, demo):
 def test_the_first_words_after_a_long_silence_are_kept(whisper_small, opening, gain):
     samples = np.concatenate([sounds.silence(40), opening * np.float32(gain)])
     heard = letters(text_of(listen(whisper_small, samples)))
-    assert heard[:4] == letters(demo_script("ja"))[:4]
+    assert heard.startswith(("みなさんこんにちは", "皆さんこんにちは"))
 
 
 @pytest.mark.parametrize("sound", ["silence", "hiss", "hum", "music", "applause"])

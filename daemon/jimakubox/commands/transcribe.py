@@ -58,13 +58,24 @@ def run(args: argparse.Namespace) -> None:
     if speller.expected:
         engine.expect(speller.expected)
     clock = SimulatedClock(args.slowdown or 1.0)
-    updates = recognise(_with_progress(blocks), engine, clock, live=args.live)
+    faults: list[UserError] = []
+    updates = recognise(_with_progress(_until_fault(blocks, faults)), engine, clock, live=args.live)
     phrases = caption(updates, captioner, clock)
     if args.live and args.format == "jsonl":
         for emitted, phrase in phrases:
             print(transcript_formats.json_line(phrase, emitted), flush=True)
     else:
         transcript_formats.write((phrase for _, phrase in phrases), args.format, sys.stdout)
+    if faults:
+        raise faults[0]
+
+
+def _until_fault(blocks: Iterable[Samples], faults: list[UserError]) -> Iterator[Samples]:
+    """A file that breaks off just ends, so that its last words are written before the error."""
+    try:
+        yield from blocks
+    except UserError as error:
+        faults.append(error)
 
 
 def _with_progress(blocks: Iterable[Samples]) -> Iterator[Samples]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jimakubox.errors import UserError
 from jimakubox.pipeline.captioner import Captioner
 from jimakubox.recogniser.engine import Engine
 from jimakubox.recogniser.paced import Recogniser
@@ -54,45 +53,33 @@ def recognise(
     updates = recogniser.flush()
     clock.charge_since(began)
     yield from updates
-    if tape.fault:
-        raise tape.fault
 
 
 def caption(
     updates: Iterable[Update], captioner: Captioner, clock: SimulatedClock
 ) -> Iterator[tuple[int, Phrase]]:
     """Each phrase with the stream time at which it reached the board."""
-    fault = None
-    try:
-        for update in updates:
-            began = clock.computing()
-            phrases = captioner.take(update)
-            clock.charge_since(began)
-            yield from ((clock.now, phrase) for phrase in phrases)
-    except UserError as error:
-        fault = error
+    for update in updates:
+        began = clock.computing()
+        phrases = captioner.take(update)
+        clock.charge_since(began)
+        yield from ((clock.now, phrase) for phrase in phrases)
     yield from ((clock.now, phrase) for phrase in captioner.flush())
-    if fault:
-        raise fault
 
 
 class _Playback:
-    """Re-cuts blocks. A file that breaks off just ends, so that its last words are not lost."""
+    """Gives out the blocks in whatever lengths are asked for."""
 
     def __init__(self, blocks: Iterable[Samples]) -> None:
         self._blocks = iter(blocks)
         self._left = np.zeros(0, np.float32)
         self.position = 0
-        self.fault: UserError | None = None
 
     def take(self, count: int) -> Samples:
         pieces, length = [self._left], len(self._left)
-        try:
-            while length < count and (block := next(self._blocks, None)) is not None:
-                pieces.append(block)
-                length += len(block)
-        except UserError as error:
-            self.fault = error
+        while length < count and (block := next(self._blocks, None)) is not None:
+            pieces.append(block)
+            length += len(block)
         joined = np.concatenate(pieces) if len(pieces) > 1 else self._left
         self._left = joined[count:]
         self.position += min(count, length)

@@ -48,12 +48,12 @@ def install_whisper(
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import snapshot_download
 
     # Its retries would each add lines to what should be one.
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        paths = [hf_hub_download(REPOSITORIES[name], file) for file in FILES]
+        return Path(snapshot_download(REPOSITORIES[name], allow_patterns=FILES))
     # The hub's client passes on its HTTP library's errors as well as its own.
     except Exception as error:
         raise ModelError(
@@ -61,7 +61,6 @@ def _download(name: str) -> Path:
             f"({type(error.__cause__ or error).__name__}). Check the network and the free disk "
             "space, then try again."
         ) from error
-    return Path(paths[0]).parent
 
 
 def _convert(name: str, source: Path, folder: Path, speech: Mapping[str, Sequence[Floats]]) -> None:
