@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from jimakubox.speech import to_samples
+from jimakubox.speech import Heard, to_samples
 from jimakubox.triage.collapse import CollapseAlarm
 from jimakubox.triage.share import Share
 
@@ -36,9 +36,9 @@ def test_clear_speech_is_not_checked_just_to_fill_the_share():
     assert len(checked(share_of(1, floor=0.2), scale=0.1)) == 3000
 
 
-def seconds_until(alarm, raised, risk):
+def seconds_until(alarm, raised, risk, **cues):
     for second in range(1, 120):
-        alarm.hear(to_samples(1), risk)
+        alarm.hear([Heard("語", 0, to_samples(1), 1 - risk, cues=cues)], risk)
         if alarm.raised is raised:
             return second
     return None
@@ -51,9 +51,13 @@ def test_the_alarm_rises_within_half_a_minute_and_clears():
     assert seconds_until(alarm, False, risk=0.2) < 30
 
 
+def test_fluent_text_from_the_wrong_language_raises_the_alarm():
+    assert seconds_until(CollapseAlarm(), True, risk=0.05, language=0.01) < 30
+
+
 def test_one_bad_opening_phrase_is_no_collapse_but_a_long_gap_is():
     alarm = CollapseAlarm()
-    alarm.hear(to_samples(2), 0.99)
+    alarm.hear([Heard("語", 0, to_samples(2), 0.01)], 0.99)
     assert not alarm.raised
-    alarm.hear(to_samples(25), 1.0)
+    alarm.miss(to_samples(25))
     assert alarm.raised

@@ -47,8 +47,8 @@ def test_keep_all_offers_but_never_respells():
 
 
 def test_candidates_are_whole_phrases_from_rivals_and_homophones():
-    (phrase,) = say(japanese(check_share=1, keep_all=True), ("講演", 0.4, "講堂"), "で", "。")
-    assert {"講堂で。", "公園で。"} <= set(phrase.candidates)
+    (phrase,) = say(japanese(check_share=1, keep_all=True), ("講演", 0.4, "学校"), "で", "。")
+    assert {"学校で。", "公園で。"} <= set(phrase.candidates)
     assert len(set(phrase.candidates)) == len(phrase.candidates) <= 5
     assert phrase.text not in phrase.candidates
 
@@ -74,8 +74,17 @@ def test_the_setting_can_send_nothing_or_everything():
 def test_collapse(word, collapsed):
     captioner = japanese()
     for second in range(0, 80, 2):
-        say(captioner, word, "を", at=to_samples(second))
+        say(captioner, word, "を", word, "に", at=to_samples(second))
     assert captioner.collapsed is collapsed
+
+
+def test_a_doubted_rarity_stays_doubted_when_the_engine_grows_sure_of_it():
+    primed = japanese(keep_all=True)
+    (first,) = say(primed, ("古有地", 0.1, "固有地", "子有地"), "を")
+    (again,) = say(primed, ("古有地", 0.999), "が", at=to_samples(2))
+    (fresh,) = say(japanese(keep_all=True), ("古有地", 0.999), "が")
+    assert first.label is again.label is Label.CHECK
+    assert again.risk > fresh.risk + 0.2
 
 
 def test_a_damaged_model_is_named(tmp_path):

@@ -51,7 +51,8 @@ def test_a_filler_is_noise():
 
 
 @pytest.mark.parametrize(
-    ("instead", "right"), [("成績が", True), ("聖蹟が", False), ("が", False), ("成績", True)]
+    ("instead", "right"),
+    [("成績が", True), ("聖蹟が", False), ("が", False), ("せいせきが", False)],
 )
 def test_a_candidate_is_right_only_if_it_says_the_word(instead, right):
     judge, texts = Judge(get_language("ja"), ["今年は成績が上がる"]), ["今年は", "政績が", "上がる"]

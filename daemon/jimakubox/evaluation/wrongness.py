@@ -91,16 +91,21 @@ class Judge:
     def would_be_right(
         self, texts: Sequence[str], verdicts: Sequence[Verdict], at: int, instead: str
     ) -> bool:
-        """Whether `instead` in place of one phrase would be right and leave nothing more out."""
+        """Whether `instead` is the answer for one phrase: right, and leaving nothing more out.
+
+        It must also bring the text nearer to the reference, or any word in kana would pass.
+        """
         low, high = max(0, at - 2), min(len(texts), at + 3)
         first, stop = verdicts[low].first, verdicts[high - 1].stop
-        trial = self.verdicts([*texts[low:at], instead, *texts[at + 1 : high]], first, stop)
+        old, new = texts[low:high], [*texts[low:at], instead, *texts[at + 1 : high]]
+        meant = _joined(self.reference[first:stop], "plain")
+        before, after = (Levenshtein.distance(letters("".join(t)), meant) for t in (old, new))
+        if after >= before:
+            return False
+        trial = self.verdicts(new, first, stop)
         lost = sum(v.omitted for v in trial) - sum(v.omitted for v in verdicts[low:high])
         own = trial[at - low]
-        meant = self.reference[own.first : own.stop]
-        said = self._spoken(instead)
-        lacks_content = any(w.is_content for w in meant) and not any(w.is_content for w in said)
-        return not own.wrong and lost <= 0 and not own.is_noise and not lacks_content
+        return not own.wrong and not own.is_noise and lost <= 0
 
     def _spoken(self, text: str) -> list[Word]:
         """The words that are said, with the parts of a number as one, since it is right or not."""

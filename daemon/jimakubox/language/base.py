@@ -72,7 +72,7 @@ class Language(Protocol):
     def frequency(self, word: Word) -> float:
         """On the Zipf scale: log10 of uses per billion words, or 0 if never seen."""
 
-    def spellings(self, text: str) -> dict[str, float]:
+    def spellings(self, text: str, *, few: bool = False) -> dict[str, float]:
         """Ways to write what `text` sounds like, each with its negative log probability."""
 
     def near_spellings(self, text: str) -> dict[str, float]:

@@ -119,7 +119,7 @@ class English:
     def frequency(self, word: Word) -> float:
         return min(map(self._lexicon.frequency, word.reading.split()), default=0.0)
 
-    def spellings(self, text: str) -> dict[str, float]:
+    def spellings(self, text: str, *, few: bool = False) -> dict[str, float]:
         return self._respell(text, lambda sounds: [sounds]) | {text: self._cost(text)}
 
     def near_spellings(self, text: str) -> dict[str, float]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, islice, product
+from itertools import accumulate, chain, islice, product
 from pathlib import Path
 
 import unidic_lite
@@ -25,6 +25,7 @@ _ROLES = {
     "補助記号": Role.PUNCTUATION, "空白": Role.PUNCTUATION,
 }  # fmt: skip
 _NOMINAL = ("名詞", "接頭辞", "接尾辞-名詞的", "接尾辞-形状詞的", "形状詞-一般", "記号")
+_HELPERS = frozenset(["知れる", "事", "為", "共", "侭", "或いは", "又", "見る", "頃"])
 _NEGATIONS = frozenset(["ない", "無い", "ず", "まい"])
 _STOP_WORDS = """
     の に は を が と で も へ や か ね よ て ば から まで より だ です ます た れる られる
@@ -51,6 +52,8 @@ _PLAIN_ENDINGS = frozenset(
 _PARTICLE_SOUNDS = {"ハ": "ワ", "ヘ": "エ"}
 _CHARACTER = re.compile(".[\u0300-\u036f\u3099\u309aﾞﾟ]*", re.DOTALL)
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff\ufeff]")
+# MeCab's time is quadratic in a run of one script, so it gets a few sentences at a time.
+_BLOCK = re.compile(".{1,400}(?:。|$)|.{400}")
 _NUMERAL = re.compile(numbers.NUMERAL)
 _SCRIPT_RUN = re.compile(rf"({numbers.NUMERAL})|([A-Za-z]+)|([{kana.KANJI}])|[ぁ-ゖァ-ヶー]+")
 _KANJI = re.compile(f"[{kana.KANJI}]")
@@ -70,7 +73,8 @@ _TIDYING = [
     ]
 ]
 _READINGS = 4
-_PATHS = 40
+_PATHS = 30
+_FEW_PATHS = 4
 _RARE_ZIPF = 2.5
 _LONGEST_ACRONYM = 4
 
@@ -113,7 +117,7 @@ class Japanese:
     def _analyse(self, plain: str) -> Iterator[tuple[int, Word]]:
         """Each word and where it ends. MeCab would split 3.5 and 1,000 at their marks."""
         at = end = 0
-        for row in self._analyser.best(plain):
+        for row in chain.from_iterable(map(self._analyser.best, _BLOCK.findall(plain))):
             word = self._entry(row)
             begin = plain.index(word.text, at)
             at = begin + len(word.text)
@@ -163,7 +167,7 @@ class Japanese:
             is_content=role not in (Role.DEPENDENT, Role.PUNCTUATION) and "フィラー" not in pos,
             is_number=pos.startswith("名詞-数詞"),
             negates=lemma in _NEGATIONS,
-            may_help="非自立可能" in pos or lemma in ("知れる", "事", "為"),
+            may_help="非自立可能" in pos or lemma in _HELPERS,
             hesitates="フィラー" in pos,
             is_known=is_known or role is Role.PUNCTUATION,
             is_nominal=role is not Role.PUNCTUATION and pos.startswith(_NOMINAL),
@@ -212,11 +216,11 @@ class Japanese:
     def frequency(self, word: Word) -> float:
         return self._lexicon.frequency(word.plain)
 
-    def spellings(self, text: str) -> dict[str, float]:
+    def spellings(self, text: str, *, few: bool = False) -> dict[str, float]:
         first, *others = self._readings(text)
-        costs = self._converter.convert(first, _PATHS) if first else {}
-        for reading in others:
-            _keep_cheapest(costs, self._converter.convert(reading, _PATHS // 4))
+        costs = self._converter.convert(first, _FEW_PATHS if few else _PATHS) if first else {}
+        for reading in others[-1:] if few else others:
+            _keep_cheapest(costs, self._converter.convert(reading, _FEW_PATHS))
         return costs
 
     def near_spellings(self, text: str) -> dict[str, float]:
@@ -273,11 +277,18 @@ class Japanese:
         return word.role is Role.DEPENDENT and word.plain in _PLAIN_ENDINGS
 
     def ending_odds(self, words: Sequence[Word]) -> float:
-        last = words[-1]
+        before, last = words[-2:][0], words[-1]
         if _POLITE_END.search("".join(word.plain for word in words[-5:])):
             return math.inf
         if last.pos == "助詞-終助詞":
             return 3.0
+        if (
+            last.plain == "だ"
+            and kana.hiragana(before.reading) == before.plain
+            and before.is_content
+        ):
+            # The dictionary finds a copula in any name that is written in kana: ほん|だ.
+            return -8.0
         if last.form in ("終止形", "連体形", "命令形", "意志推量形"):
             return 1.0
         return -1.0 if last.is_nominal or not last.reading else -8.0

@@ -9,7 +9,7 @@ import fugashi
 
 # MeCab maps a dictionary from disk, and every page near a lookup then counts as this process's:
 # over 200 MB within minutes. They are handed back often, and stay in the system's cache.
-_CHARACTERS_BETWEEN_RELEASES = 300
+_CHARACTERS_BETWEEN_RELEASES = 500
 _MAPS = Path("/proc/self/maps")
 
 

@@ -28,7 +28,7 @@ _ORDINALS = {
 }  # fmt: skip
 ENGLISH_NUMBER_WORDS = frozenset([*_SMALL, *_TENS[2:], *_SCALES])
 
-NUMERAL = r"[0-9]+(?:,[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?"
+NUMERAL = r"[0-9]{1,40}(?:,[0-9]{3}(?![0-9])){0,9}(?:\.[0-9]{1,40})?"
 
 
 def _is_code(digits: str) -> bool:

@@ -163,7 +163,7 @@ class Cutter:
             word_before=words[segment.first - 1] if segment.first else None,
             word_after=words[segment.stop] if segment.stop < len(words) else None,
             preceding=self._last,
-            following=next(iter(self._pending + self._draft), None),
+            following=next(iter(self._pending or self._draft), None),
         )
         self._last, self._added_mark = heard[-1], False
         if cut.text.strip():
@@ -175,7 +175,8 @@ class Cutter:
     def _repeats_shown(self, words: Sequence[Word], segment: Segment) -> bool:
         """The first of two copies was released before the second was heard, so the second goes."""
         said = [word.plain for word in words[segment.first : segment.stop] if word.reading]
-        earlier = [at for at in range(segment.first) if words[at].reading][-len(said) :]
+        recent = range(max(0, segment.first - _CONTEXT_WORDS), segment.first)
+        earlier = [at for at in recent if words[at].reading][-len(said) :]
         if not said or said != [words[at].plain for at in earlier]:
             return False
         was_shown = self._shown.lower().rstrip(_MARKS).endswith(self._language.space.join(said))

@@ -8,7 +8,7 @@ from jimakubox.language import Language
 from jimakubox.phrases.cutter import Cut, Cutter, Respell
 from jimakubox.phrases.segmenter import Segmenter
 from jimakubox.speech import GAP_MARK, Label, Phrase, Update
-from jimakubox.triage.collapse import CollapseAlarm, is_other_language
+from jimakubox.triage.collapse import CollapseAlarm
 from jimakubox.triage.share import DEFAULT_CHECK_SHARE
 from jimakubox.triage.sorter import Sorter, has_words
 from jimakubox_models import trained
@@ -59,7 +59,7 @@ class Captioner:
         phrases = self._sorted(self._cutter.take(update, self.respell))
         if update.gap:
             start, end = update.gap
-            self._alarm.hear(end - start, risk=1.0)
+            self._alarm.miss(end - start)
             phrases.append(Phrase(self._space + GAP_MARK, Label.CHECK, start, end, risk=1.0))
         return phrases
 
@@ -73,6 +73,5 @@ class Captioner:
         for cut in cuts:
             phrases.append(self.revise(self._sorter.sort(cut)))
             if has_words(cut):
-                risk = 1.0 if is_other_language(cut.heard) else self._sorter.raw_risk
-                self._alarm.hear(cut.end - cut.start, risk)
+                self._alarm.hear(cut.heard, self._sorter.raw_risk)
         return phrases

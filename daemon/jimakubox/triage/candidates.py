@@ -8,18 +8,36 @@ from rapidfuzz.distance import Levenshtein
 
 from jimakubox.language import Language, Word
 from jimakubox.phrases.cutter import Cut
-from jimakubox.triage.evidence import core_of
+from jimakubox.triage.evidence import LONGEST_RESPELT, core_of, cost_among
 from jimakubox.triage.scorer import Evidence
 
 MOST_CANDIDATES = 5
-_MOST_OF_A_KIND = {"same": 6, "near": 3, "rival": 6}
+_MOST_RANKED = 10
+_MOST_RIVALS = 5
+_SMALL_CHANGE = 2
+# In nats. They only choose what the trained ranker gets to see.
+_NEAR_COST = 4.0
+_RESPELLING_COST = 1.5
+_RIVAL_CREDIT = 2.0
+
+
+class _Route(NamedTuple):
+    """How a candidate was found, and how unlikely it is by the sound and as text."""
+
+    kind: str
+    hearing: float
+    spelling: float
+
+    @property
+    def total(self) -> float:
+        return self.hearing + self.spelling
 
 
 class Option(NamedTuple):
     text: str
     evidence: Evidence
     # Only such a one may ever be put in with no person looking.
-    keeps_numbers_and_negation: bool
+    is_modest: bool
 
 
 def file_name(code: str) -> str:
@@ -29,36 +47,57 @@ def file_name(code: str) -> str:
 def options(language: Language, cut: Cut, spellings: Mapping[str, float]) -> list[Option]:
     """Everything worth ranking, each with the evidence to rank it by."""
     core = core_of(cut.text)
-    if not core:
+    if not 0 < len(core) <= LONGEST_RESPELT:
         return []
-    best = min(spellings.values(), default=0.0)
-    sources = {
-        "same": {text: cost - best for text, cost in spellings.items()},
-        "near": {text: cost - best for text, cost in language.near_spellings(core).items()},
-        "rival": _rivals(cut),
-    }
-    chosen = [
-        text
-        for kind, costs in sources.items()
-        for text in sorted(costs.keys() - {core, ""}, key=lambda t: (costs[t], t))[
-            : _MOST_OF_A_KIND[kind]
-        ]
-    ]
-    own = language.words(core)
-    doubts = _doubt_by_character(cut, core)
-    found = []
-    for text in dict.fromkeys(chosen):
-        words = language.words(text)
-        costs = {kind: costs[text] for kind, costs in sources.items() if text in costs}
-        evidence: dict[str, float | None] = {f"from {' '.join(costs)}": None}
-        evidence |= {f"cost {kind}": cost for kind, cost in costs.items()}
+    found = _search(language, cut, core, spellings)
+    own_cost = cost_among(core, spellings)
+    ranked = sorted(found.keys() - {core, ""}, key=lambda text: (found[text].total, text))
+    ranked = ranked[:_MOST_RANKED]
+    least = min([own_cost, *(found[text].total for text in ranked)])
+    mass = sum(math.exp(least - cost) for cost in [own_cost, *(found[t].total for t in ranked)])
+    own, doubts = language.words(core), _doubt_by_character(cut, core)
+    result = []
+    for text in ranked:
+        words, route = language.words(text), found[text]
+        surprise = route.total - least + math.log(mass)
+        evidence: dict[str, float | None] = {
+            f"from {route.kind}": None,
+            f"from {route.kind}, for a known spelling {core in spellings}": None,
+            f"hearing cost {route.kind}": route.hearing,
+            "spelling gain": own_cost - route.spelling,
+            "spelling cost": route.spelling,
+            "spelling cost per character": route.spelling / (len(text) + 2),
+            "surprise": math.log(surprise + 0.01),
+            f"surprise {route.kind}": surprise,
+            "doubt": max(doubts),
+        }
         evidence |= _comparison(language, own, words)
         evidence |= _change(core, text, doubts)
-        if "same" in costs:
-            evidence["cost of best per character"] = best / (len(text) + 2)
         whole = cut.text.replace(core, text, 1)
-        found.append(Option(whole, evidence, _weighty(own) == _weighty(words)))
-    return found
+        # A word that no dictionary has may be the very term that is being taught.
+        is_plain = route.kind == "same" and all(word.is_known for word in own)
+        is_modest = is_plain or Levenshtein.distance(core, text) <= _SMALL_CHANGE
+        result.append(Option(whole, evidence, is_modest and _weighty(own) == _weighty(words)))
+    return result
+
+
+def _search(
+    language: Language, cut: Cut, core: str, spellings: Mapping[str, float]
+) -> dict[str, _Route]:
+    """The cheapest route to each text."""
+    routes = [(text, _Route("same", 0.0, cost)) for text, cost in spellings.items()]
+    near = language.near_spellings(core)
+    routes += [(text, _Route("near", _NEAR_COST, cost)) for text, cost in near.items()]
+    rivals = _rivals(cut)
+    for rival in sorted(rivals.keys() - {core, ""}, key=lambda t: (rivals[t], t))[:_MOST_RIVALS]:
+        # A rival has often the right sound and, like the word that it lost to, a wrong spelling.
+        ways, hearing = language.spellings(rival, few=True), rivals[rival]
+        routes += [
+            (text, _Route("respelt", hearing + _RESPELLING_COST, cost))
+            for text, cost in ways.items()
+        ]
+        routes.append((rival, _Route("rival", hearing - _RIVAL_CREDIT, cost_among(rival, ways))))
+    return dict(sorted(routes, key=lambda pair: -pair[1].total))
 
 
 def _rivals(cut: Cut) -> dict[str, float]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jimakubox.language import Language
 from jimakubox.phrases.cutter import Cut
 from jimakubox.speech import Heard
-from jimakubox.triage.evidence import core_of, gather
+from jimakubox.triage.evidence import LONGEST_RESPELT, core_of, gather
 from jimakubox.triage.scorer import Evidence, Scorer
 from jimakubox.triage.share import Recent
 from jimakubox_models.trained import Finder
@@ -16,12 +16,10 @@ from jimakubox_models.trained import Finder
 ANY_ENGINE = "any"
 NO_ENGINE = "text"
 
-SEQUENCE_LENGTH = 3
+SEQUENCE_LENGTH = 2
 _WORDS_REMEMBERED = 1000
 # Stands in for an engine's usual confidences during its first few sentences.
 _USUAL_CONFIDENCES = [1 - (step / 30) ** 3 for step in range(30)]
-# Longer than any phrase. Respelling takes more than linear time in it.
-_LONGEST_RESPELT = 40
 
 
 def file_name(code: str, engine: str) -> str:
@@ -53,7 +51,7 @@ class Examiner:
 
     def examine(self, cut: Cut) -> Examined:
         core = core_of(cut.text)
-        spellings = self._language.spellings(core) if len(core) <= _LONGEST_RESPELT else {}
+        spellings = self._language.spellings(core) if len(core) <= LONGEST_RESPELT else {}
         return Examined(cut, gather(self._language, self._ranked(cut), spellings), spellings)
 
     def _ranked(self, cut: Cut) -> Cut:

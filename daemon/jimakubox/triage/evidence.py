@@ -33,6 +33,9 @@ GROUPS = {
 TEXT_GROUPS = frozenset(["pos", "count", "dictionary", "spelling"])
 NEUTRAL_GROUPS = TEXT_GROUPS | {"confidence", "pause", "rate", "neighbours"}
 
+# Longer than any real phrase. The time to respell one grows faster than its length.
+LONGEST_RESPELT = 40
+
 _MARKS = ' 、。？！,.?!「」『』()（）"“”'
 _UNSEEN_SPELLING_COST = 3.0
 _RIVAL_SPELLING_COST = 3.0
@@ -45,6 +48,18 @@ def only(evidence: Evidence, groups: frozenset[str]) -> Evidence:
 def core_of(text: str) -> str:
     """A phrase without the space and marks at its ends."""
     return text.strip(_MARKS)
+
+
+def cost_among(text: str, spellings: Mapping[str, float]) -> float:
+    """A spelling that was not offered costs more than all that were.
+
+    Digits and letters are never offered for their sound, and are taken to be as good as the best.
+    """
+    if text in spellings:
+        return spellings[text]
+    if any(map(str.isascii, text)):
+        return min(spellings.values(), default=0.0)
+    return max(spellings.values(), default=0.0) + _UNSEEN_SPELLING_COST
 
 
 def gather(language: Language, cut: Cut, spellings: Mapping[str, float]) -> Evidence:
@@ -108,9 +123,8 @@ def _spelling(core: str, spoken: Sequence[Word], spellings: Mapping[str, float])
         "spelling best cost per sound": costs[0] / (sounds + 3),
         "spelling homophones": sum(cost < costs[0] + _RIVAL_SPELLING_COST for cost in costs),
     }
-    # Digits and letters are never the spelling that is offered for their sound.
     if core in spellings or not any(map(str.isascii, core)):
-        own = spellings.get(core, costs[-1] + _UNSEEN_SPELLING_COST)
+        own = cost_among(core, spellings)
         found |= {
             f"spelling offered {core in spellings}": None,
             "spelling cost": own,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,22 +13,34 @@ from jimakubox.phrases.crf import Crf, train_crf
 # A name with a number is a measurement. A name with `None` is simply present.
 Evidence = Mapping[str, float | None]
 Knots = Mapping[str, Sequence[float]]
+Ramps = Mapping[str, Sequence[tuple[str, float, float]]]
 
 _YES, _NO = "1", "0"
 # A CRF is linear, so each measurement is spread over ramps between these quantiles of it.
 _QUANTILES = (0.01, 0.15, 0.5, 0.85, 0.99)
 
 
-def _encode(evidence: Evidence, knots: Knots) -> dict[str, float]:
+def _ramps(knots: Knots) -> Ramps:
+    return {
+        name: [(f"{name}#{n}", low, high) for n, (low, high) in enumerate(pairwise(edges), 1)]
+        for name, edges in knots.items()
+    }
+
+
+def _encode(evidence: Evidence, ramps: Ramps) -> dict[str, float]:
     item = {"bias": 3.0}
     for name, value in evidence.items():
         if value is None:
             item[name] = 0.5
             continue
-        edges = knots.get(name, ())
-        for index in range(1, len(edges)):
-            low, high = edges[index - 1], edges[index]
-            item[f"{name}#{index}"] = min(max((value - low) / (high - low), 0.0), 1.0) - 0.5
+        for ramp, low, high in ramps.get(name, ()):
+            item[ramp] = (
+                -0.5
+                if value <= low
+                else 0.5
+                if value >= high
+                else (value - low) / (high - low) - 0.5
+            )
     return item
 
 
@@ -35,9 +48,10 @@ class Scorer:
     def __init__(self, path: Path) -> None:
         self._crf = Crf(path)
         self.notes = self._crf.notes
+        self._ramps = _ramps(self.notes["knots"])
 
     def encode(self, evidence: Evidence) -> dict[str, float]:
-        return _encode(evidence, self.notes["knots"])
+        return _encode(evidence, self._ramps)
 
     def chance(self, items: Sequence[Mapping[str, float]]) -> float:
         """The chance of a yes for the last of these consecutive, encoded items."""
@@ -52,8 +66,9 @@ def train_scorer(
     notes: Mapping[str, Any] | None = None,
 ) -> None:
     knots = _knots(evidence for sequence in sequences for evidence, _ in sequence)
+    ramps = _ramps(knots)
     examples = (
-        ([_encode(e, knots) for e, _ in sequence], [_YES if yes else _NO for _, yes in sequence])
+        ([_encode(e, ramps) for e, _ in sequence], [_YES if yes else _NO for _, yes in sequence])
         for sequence in sequences
     )
     train_crf(

@@ -8,6 +8,7 @@ from jimakubox.speech import Label, Phrase
 from jimakubox.triage import candidates, lessons
 from jimakubox.triage.candidates import MOST_CANDIDATES
 from jimakubox.triage.errors import ErrorModel, Examined, Examiner, open_scorer
+from jimakubox.triage.first_doubts import FirstDoubts
 from jimakubox.triage.redundancy import Fate
 from jimakubox.triage.scorer import Scorer
 from jimakubox.triage.share import Share
@@ -16,9 +17,10 @@ from jimakubox_models.trained import Finder
 # The cue with which a course marks a term that it has put in.
 TRUSTED = "trusted"
 
-# A candidate is put in unasked only if it is very likely right and the original very likely not.
-_RISK_TO_FIX = 0.85
-_CHANCE_TO_FIX = 0.6
+# A candidate is put in unasked only where the original is very likely wrong. In cross-validation
+# that mends several phrases for each that it spoils, and the editor is still asked about most.
+_RISK_TO_FIX = 0.8
+_CHANCE_TO_FIX = 0.3
 
 
 class Ranked(NamedTuple):
@@ -55,6 +57,7 @@ class Sorter:
         scorer = open_scorer(language.code, engine, find)
         self._lessons = lessons.read_lessons(find(lessons.file_name(language.code, engine)))
         self._examiner = Examiner(language, by_rank=scorer.notes["by_rank"])
+        self._doubts = FirstDoubts(language)
         self._errors = ErrorModel(scorer)
         self._ranker = Scorer(find(candidates.file_name(language.code)))
         self.share = Share(scorer.notes["floor"], scorer.notes["usual"])
@@ -67,10 +70,10 @@ class Sorter:
             label = None
         offers: list[str] = []
         if has_words(cut):
-            examined = self._examiner.examine(cut)
-            risk = self._errors.risk(examined.evidence)
-            risk = self.raw_risk = lessons.taught(risk, lessons.lemmas_of(cut.words), self._lessons)
             has_term = any(TRUSTED in word.cues for word in cut.heard)
+            examined = self._examiner.examine(cut)
+            risk = self._doubts.risk(cut.heard, self._errors.risk(examined.evidence))
+            risk = self.raw_risk = lessons.taught(risk, lessons.lemmas_of(cut.words), self._lessons)
             if has_term:
                 # The language model would doubt any technical term, so only the rest can tell.
                 risk = min(risk, 1 - min(word.confidence for word in cut.heard))
@@ -103,7 +106,7 @@ class Sorter:
         # Two plausible candidates cannot both be right.
         total = max(1.0, sum(chances))
         ranked = [
-            Ranked(chance / total, option.text, option.keeps_numbers_and_negation)
+            Ranked(chance / total, option.text, option.is_modest)
             for chance, option in zip(chances, options, strict=True)
         ]
         return sorted(ranked, reverse=True)
