@@ -40,7 +40,7 @@ from jimakubox.evaluation.accuracy import error_rate
 from jimakubox.language import LANGUAGES
 from jimakubox.pipeline.captioner import Captioner
 from jimakubox.recogniser.registry import DEFAULT_ENGINE
-from jimakubox.speech import Heard, Label, Phrase, to_samples
+from jimakubox.speech import Heard, Label, Phrase, to_samples, to_seconds
 
 SEEDS = range(100, 105)
 
@@ -94,6 +94,18 @@ def captions_of(ear: Ear, lecture: Recognised, terms: Sequence[Term]) -> list[Ph
     captioner = Captioner(ear.language, DEFAULT_ENGINE, **hooks)
     phrases = [phrase for _, update in lecture.updates for phrase in captioner.take(update)]
     return [phrase for phrase in phrases + captioner.flush() if phrase.label is not Label.INVALID]
+
+
+def given_to_engine(ear: Ear, lecture: Recognised, terms: Sequence[Term]) -> str:
+    """Until then, the recognition is exactly that with no terms."""
+    speller = Speller(ear, terms)
+    captioner = Captioner(
+        ear.language, DEFAULT_ENGINE, respell=speller.respell, revise=speller.revise
+    )
+    for _, update in lecture.updates:
+        if (phrases := captioner.take(update)) and speller.expected:
+            return f"after {to_seconds(phrases[-1].end):.0f} s"
+    return "never"
 
 
 def text_of(phrases: Sequence[Phrase]) -> str:
@@ -215,7 +227,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("notes", type=Path)
     parser.add_argument("--part", choices=["dev", "test"], default="test")
-    parser.add_argument("--only", choices=["align", "unrelated", "decoder", "terms"])
+    parser.add_argument("--only", choices=["align", "unrelated", "gate", "decoder", "terms"])
     args = parser.parse_args()
     notes, terms = notes_lecture(args.notes)
     for ear in map(get_ear, LANGUAGES):
@@ -225,10 +237,19 @@ def main() -> None:
         lectures = list(recognise_part(args.corpus, code, args.part, DEFAULT_ENGINE))
         if args.only in (None, "align"):
             measure_alignment(ear, lectures)
-        if args.only in (None, "unrelated"):
+        if args.only in (None, "unrelated", "gate"):
             others = other_terms(args.corpus, ear.language, testing=args.part == "test")
             materials = {"materials": terms if code == "ja" else combine(others)}
-            measure_harm(ear, lectures, {"glossary": glossary_of(others, 2000), **materials})
+            unrelated = {"glossary": glossary_of(others, 2000), **materials}
+            for name, each in unrelated.items():
+                when = [given_to_engine(ear, lecture, each) for lecture in lectures]
+                print(f"Unrelated {name}, {code}, reach the engine:", *when)
+            if args.only != "gate":
+                measure_harm(ear, lectures, unrelated)
+    if args.only in (None, "gate"):
+        print(
+            "Materials on the topic reach the engine", given_to_engine(get_ear("ja"), notes, terms)
+        )
     if args.only in (None, "decoder"):
         ear, clips = get_ear("ja"), load_clips(args.corpus, "ja", args.part)
         glossary = glossary_of(
@@ -238,7 +259,7 @@ def main() -> None:
         lecture = recognised_expecting(
             lambda: build_lecture(clips), spellings, args.notes, live=True
         )
-        print("With that glossary in the decoder too")
+        print("If that glossary did reach the engine")
         measure_harm(ear, [lecture], {"glossary": glossary})
     if args.only in (None, "terms"):
         ear, (expecting, _) = get_ear("ja"), notes_lecture(args.notes, expecting=True)

@@ -44,7 +44,7 @@ def notes_lecture(folder: Path, *, expecting: bool = False) -> tuple[Recognised,
     It is recognised as `transcribe` does without `--live`, and that is cached in its folder.
     """
     speller = speller_for([folder / "materials.txt"], "ja")
-    expected = speller.expected if expecting else []
+    expected = [term.text for term in speller.vocabulary.terms] if expecting else []
     build = partial(build_lecture, load_set(folder), shuffle=False)
     return recognised_expecting(build, expected, folder, live=False), speller.vocabulary.terms
 

@@ -173,11 +173,11 @@ def time_decoder(texts: list[str]) -> None:
     prepare_engine(DEFAULT_ENGINE, "ja")
     for speller in (Speller(EAR, []), Speller(EAR, terms)):
         engine = open_engine(DEFAULT_ENGINE, "ja")
-        engine.expect(speller.expected)
+        engine.expect(spellings := [term.text for term in speller.vocabulary.terms])
         captioner = Captioner(
             EAR.language, DEFAULT_ENGINE, respell=speller.respell, revise=speller.revise
         )
-        with timed(f"Captioning the demo live with {len(speller.expected)} terms"):
+        with timed(f"Captioning the demo live with {len(spellings)} terms"):
             for update in recognise([samples], engine, SimulatedClock(slowdown=0), live=True):
                 captioner.take(update)
 

@@ -72,6 +72,17 @@ def test_these_are_never_changed_unseen(lang, terms, heard):
     assert revised(speller(lang, *terms), words).text.strip() == text_of(words)
 
 
+def test_a_long_list_reaches_the_engine_only_while_the_lecture_is_about_it():
+    fillers = [Term(f"架空語{chr(0x4E00 + n)}") for n in range(60)]
+    course = speller("ja", Term("対角化", origin=Origin.TYPED), "固有値", "線形代数", *fillers)
+    given = []
+    course.inform(lambda terms: given.append(len(terms)))
+    revised(course, spoken("線形代数の|固有値と|対角化"))
+    for _ in range(10):
+        revised(course, spoken("酵母と|香辛料"))
+    assert given == [1, 63, 1]
+
+
 def test_a_glossary_is_not_forced_onto_other_speech():
     cooking = speller("ja", "酵母", "香辛料", "行者ニンニク", "昆布出汁", "主菜", "鶏卵", "金平糖")
     for line in demo_script("ja").splitlines():

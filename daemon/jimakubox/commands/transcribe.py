@@ -55,8 +55,8 @@ def run(args: argparse.Namespace) -> None:
     )
     prepare_engine(args.engine, args.lang)
     engine = open_engine(args.engine, args.lang, args.threads)
-    if speller.expected:
-        engine.expect(speller.expected)
+    if args.materials:
+        speller.inform(engine.expect)
     clock = SimulatedClock(args.slowdown or 1.0)
     faults: list[UserError] = []
     updates = recognise(_with_progress(_until_fault(blocks, faults)), engine, clock, live=args.live)

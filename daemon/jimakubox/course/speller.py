@@ -1,6 +1,6 @@
 """Putting a course's terms into the captions: a sure match is fixed, a doubtful one offered."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from jimakubox.triage.sorter import TRUSTED
 
 MOST_TERMS = 20_000
 MOST_EXPECTED = 5_000
+SHORT_LIST = 50
 _TRUSTED = {TRUSTED: 1.0}
 
 
@@ -27,12 +28,29 @@ class Match(NamedTuple):
 
 
 class Speller:
-    """`respell` and `revise` are the captioner's hooks; `expected` is for the engine."""
+    """`respell` and `revise` are the captioner's hooks, and `inform` connects the engine."""
 
-    def __init__(self, ear: Ear, terms: Iterable[Term], topic: Topic | None = None) -> None:
-        self.topic = topic or Topic()
+    def __init__(self, ear: Ear, terms: Iterable[Term]) -> None:
+        self.topic = Topic()
         self.vocabulary = Vocabulary(ear, list(terms)[:MOST_TERMS])
-        self.expected = [term.text for term in self.vocabulary.terms[:MOST_EXPECTED]]
+        self._expect: Callable[[Sequence[str]], object] = lambda _: None
+
+    @property
+    def expected(self) -> list[str]:
+        """The terms for the engine to favour.
+
+        A long list from another subject would cost accuracy there, so it waits until the lecture
+        has shown itself to be about those terms. What a person typed or corrected never waits.
+        """
+        terms = self.vocabulary.terms
+        if len(terms) > SHORT_LIST and not self.topic.established:
+            terms = [term for term in terms if term.origin in (Origin.TYPED, Origin.LEARNED)]
+        return [term.text for term in terms[:MOST_EXPECTED]]
+
+    def inform(self, expect: Callable[[Sequence[str]], object]) -> None:
+        """Call `expect` with the terms to favour: now, and whenever they change."""
+        self._expect = expect
+        expect(self.expected)
 
     def matches(self, words: Sequence[Heard]) -> list[Match]:
         """Those that are at least doubtful, likeliest first. They may overlap."""
@@ -85,7 +103,10 @@ class Speller:
                 risk=max(phrase.risk, chance),
                 candidates=(offer, *phrase.candidates),
             )
+        was_established = self.topic.established
         self.topic.note(self.vocabulary, self.vocabulary.ear.language.words(phrase.text))
+        if self.topic.established != was_established:
+            self._expect(self.expected)
         others = dict.fromkeys(c for c in phrase.candidates if c.strip() != phrase.text.strip())
         return replace(phrase, candidates=tuple(others))
 

@@ -9,6 +9,8 @@ from jimakubox.language import Word
 # Until there is evidence, one uncommon word in five is taken to come from the terms.
 _PRIOR_HITS, _PRIOR_WORDS = 2, 10
 _LONGEST_TERM_WORDS = 4
+# In trials, other subjects' terms stayed under a fifth, and a lecture's own passed a half.
+_ON_TOPIC, _OFF_TOPIC = 0.3, 0.22
 
 
 class Topic:
@@ -16,6 +18,7 @@ class Topic:
 
     def __init__(self) -> None:
         self._hits, self._words = _PRIOR_HITS, _PRIOR_WORDS
+        self.established = False
 
     @property
     def share(self) -> float:
@@ -33,3 +36,4 @@ class Topic:
             if word.is_nominal and is_uncommon(vocabulary.ear.language, word):
                 self._words += 1
                 self._hits += number in covered
+        self.established = self.share >= (_OFF_TOPIC if self.established else _ON_TOPIC)

@@ -8,7 +8,7 @@ from functools import partial
 from jimakubox.align.sounds import Ear, get_ear
 from jimakubox.course import library
 from jimakubox.course.lessons import Lesson, lessons_of_entry
-from jimakubox.course.speller import Speller
+from jimakubox.course.speller import SHORT_LIST, Speller
 from jimakubox.course.terms import Term
 from jimakubox.course.topic import Topic
 from jimakubox.errors import UserError
@@ -62,9 +62,13 @@ class Tutor:
             status = room.status
             terms = await room.store.call(library.load_terms, status.course_id, status.lecture_id)
             if terms != self._terms or (self._speller and self._speller.vocabulary.ear is not ear):
-                self._speller = await asyncio.to_thread(Speller, ear, terms, self._topic)
-                self._terms = terms
-                room.expected.emit(self._speller.expected)
+                self._speller = await asyncio.to_thread(Speller, ear, terms)
+                if len(terms) > len(self._terms) + SHORT_LIST:
+                    # What was heard before these materials came says nothing about them.
+                    self._topic = Topic()
+                # The lecture may have changed while the terms were loading.
+                self._speller.topic, self._terms = self._topic, terms
+                self._speller.inform(room.expected.emit)
 
     async def add_term(self, term: Term) -> None:
         room = self._room
@@ -81,6 +85,7 @@ class Tutor:
         self._topic = Topic()
         if self._speller:
             self._speller.topic = self._topic
+            self._speller.inform(self._room.expected.emit)
         self._outdated.set()
 
     def _respell(self, words: tuple[Heard, ...], draft: tuple[Heard, ...]) -> tuple[Heard, ...]:
