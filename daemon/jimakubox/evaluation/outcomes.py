@@ -131,6 +131,9 @@ MEASURES: dict[str, Measure] = {
     "Recall of check": _among(lambda o: o.label is Label.CHECK, _is_wrong),
     "Precision of check": _among(_is_wrong, lambda o: o.sent),
     "Answer offered, of all wrong phrases": _among(lambda o: o.answer_at is not None, _is_wrong),
+    "Answer offered, of wrong phrases checked": _among(
+        lambda o: o.answer_at is not None, lambda o: _is_wrong(o) and o.label is Label.CHECK
+    ),
     "Answer offered first, of all wrong phrases": _among(lambda o: o.answer_at == 0, _is_wrong),
     "Content words omitted, per phrase": lambda o: (o.omitted, 1),
 }

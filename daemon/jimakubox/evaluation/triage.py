@@ -98,7 +98,7 @@ def _baselines(
         "Confidence only": relabelled(unfixed, lambda o: o.doubt, share),
         "Engine-neutral CRF": relabelled(neutral, lambda o: o.risk, share),
         "This engine's CRF": relabelled(unfixed, lambda o: o.risk, share),
-        "The same with homophones fixed (the default)": outcomes,
+        "The same with sure candidates put in (the default)": outcomes,
     }
     names = ["Wrong phrases", "Sent to the editor", "Wrong among those shown unchecked"]
     names += ["Recall of check", "Three-way accuracy"]

@@ -33,7 +33,7 @@ class Converter:
         costs: dict[str, float] = {}
         text, cost, last_class = "", 0, 0
         # MeCab's own path costs hold only for its best path, so they are added up here.
-        for row in self._analyser.several(reading, count).splitlines():
+        for row in self._analyser.rows(reading, count):
             if row == _END:
                 cost += matrix[_MATRIX_HEADER + last_class]
                 costs.setdefault(text, cost / _COST_PER_NAT)

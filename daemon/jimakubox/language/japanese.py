@@ -117,7 +117,7 @@ class Japanese:
     def _analyse(self, plain: str) -> Iterator[tuple[int, Word]]:
         """Each word and where it ends. MeCab would split 3.5 and 1,000 at their marks."""
         at = end = 0
-        for row in chain.from_iterable(map(self._analyser.best, _BLOCK.findall(plain))):
+        for row in chain.from_iterable(map(self._analyser.rows, _BLOCK.findall(plain))):
             word = self._entry(row)
             begin = plain.index(word.text, at)
             at = begin + len(word.text)
@@ -231,6 +231,7 @@ class Japanese:
                 _keep_cheapest(costs, self._converter.convert(near, 1))
         return costs
 
+    @lru_cache(maxsize=16)  # noqa: B019
     def _readings(self, text: str) -> list[str]:
         """Ways to read a text, in hiragana: the dictionary's first, kanji by kanji last.
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 
 import marisa_trie
@@ -31,6 +32,8 @@ def write_lexicon(rows: Iterable[tuple[Table, str, str]], path: Path) -> None:
 class Lexicon:
     def __init__(self, code: str) -> None:
         self._trie = marisa_trie.Trie().mmap(str(trained.find(file_name(code))))
+        # Every stage asks about the same few words.
+        self.frequency = lru_cache(maxsize=4096)(self._frequency)
 
     def all(self, table: Table, key: str) -> list[str]:
         prefix = f"{table}{key}\t"
@@ -40,5 +43,5 @@ class Lexicon:
         rows = self.all(table, key)
         return rows[0] if rows else None
 
-    def frequency(self, word: str) -> float:
+    def _frequency(self, word: str) -> float:
         return float(self.get(Table.FREQUENCY, word) or 0)

@@ -9,7 +9,7 @@ import fugashi
 
 # MeCab maps a dictionary from disk, and every page near a lookup then counts as this process's:
 # over 200 MB within minutes. They are handed back often, and stay in the system's cache.
-_CHARACTERS_BETWEEN_RELEASES = 500
+_CHARACTERS_BETWEEN_RELEASES = 400
 _MAPS = Path("/proc/self/maps")
 
 
@@ -23,15 +23,12 @@ class Analyser:
         self._madvise = ctypes.CDLL(None).madvise
         self._characters = 0
 
-    def best(self, text: str) -> list[str]:
-        """One row for each word of the best analysis."""
+    def rows(self, text: str, analyses: int = 1) -> list[str]:
+        """A row for each word of the best few analyses, one analysis after another."""
         self._count(text)
-        return [row for row in self._tagger.parse(text).split("\n") if row]
-
-    def several(self, text: str, count: int) -> str:
-        """The best few analyses, one after another."""
-        self._count(text)
-        return str(self._tagger.nbest(text, count))
+        # Asking for several makes MeCab keep every path, which takes far longer.
+        found = self._tagger.nbest(text, analyses) if analyses > 1 else self._tagger.parse(text)
+        return [row for row in found.split("\n") if row]
 
     def _count(self, text: str) -> None:
         self._characters += len(text)

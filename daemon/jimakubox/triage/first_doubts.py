@@ -35,4 +35,5 @@ class FirstDoubts:
         first, *rest = self._language.words(text)
         if not first.is_nominal or first.is_number:
             return False
-        return bool(rest) or self._language.frequency(first) < _COMMON_ZIPF
+        is_compound = any(word.is_nominal for word in rest)
+        return is_compound or self._language.frequency(first) < _COMMON_ZIPF

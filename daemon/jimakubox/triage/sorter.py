@@ -18,7 +18,8 @@ from jimakubox_models.trained import Finder
 TRUSTED = "trusted"
 
 # A candidate is put in unasked only where the original is very likely wrong. In cross-validation
-# that mends several phrases for each that it spoils, and the editor is still asked about most.
+# that mends several phrases for each that it spoils, and the phrase keeps its risk, so the editor
+# still sees it.
 _RISK_TO_FIX = 0.8
 _CHANCE_TO_FIX = 0.3
 
@@ -80,7 +81,7 @@ class Sorter:
             ranked = self._ranked(examined) if risk > _RISK_TO_FIX else None
             if not (self._keep_all or has_term) and ranked and _is_sure(ranked[0]):
                 best = ranked.pop(0)
-                text, risk, offers = best.text, 1 - risk * best.chance, [cut.text]
+                text, offers = best.text, [cut.text]
             if self.share.wants(risk, continues=cut.continues) and label is None:
                 label = Label.CHECK
             if label is Label.CHECK:
