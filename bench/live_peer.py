@@ -15,7 +15,7 @@ from whisperlivekit import AudioProcessor, TranscriptionEngine
 
 RATE = 16_000
 BLOCK = 1024
-MOST_OVERTIME_S = 120
+MOST_OVERTIME_S = 60
 
 
 async def listen(engine: TranscriptionEngine, samples: np.ndarray) -> list[tuple[float, str]]:

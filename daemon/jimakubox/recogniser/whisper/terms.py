@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-# Log-probability earned by each character of a term after its first, and by a whole term at most.
+# Log-probability earned by each character of a term, and by a whole term at most. It is paid by
+# the byte, from the second on (the third for Latin), so that a rare first kanji stays in the beam.
 PER_CHARACTER = 1.5
 PER_LATIN_LETTER = 0.5
 MOST = 5.0
