@@ -77,7 +77,7 @@ def test_a_phrase_does_not_go_round_for_ever():
     assert best(lambda text: {"そうですね": 0.99, END: 1e-3}, voiced=9).count("そうですね") <= 3
 
 
-@pytest.mark.parametrize("number", ["100000000円", "1111番", "0.000001秒"])
+@pytest.mark.parametrize("number", ["約100000000円", "is 1,000,000,000,000", "は0.000001秒"])
 def test_a_number_may_repeat_its_digits(number):
     assert best({number[:at]: {number[at]: 1} for at in range(len(number))}.get) == number
 

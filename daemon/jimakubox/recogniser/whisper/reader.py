@@ -119,7 +119,9 @@ class WhisperReader:
         until = end if paused else end - STILL_OPEN
         is_lost = track.voiced_seconds(self._written_to, until) > UNWRITTEN_S / 2
         is_speech = self._window.no_speech <= phantoms.NO_SPEECH
-        gap = (self._written_to, until) if is_lost and is_speech else None
+        # After settled words, so short a voice is more likely a drawl or a filler.
+        is_gap = is_lost and is_speech and not self._window.settled
+        gap = (self._written_to, until) if is_gap else None
         if not self._window.settled or end - self._written_to > GIVE_UP_AFTER:
             self.begin(until)
         return [Update(pause=True, gap=gap)]

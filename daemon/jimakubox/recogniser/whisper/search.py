@@ -17,8 +17,9 @@ UNWRITTEN_ALLOWED_S = 0.5
 UNWRITTEN_COST_PER_S = 8.0
 MOST_UNWRITTEN_COST = 8.0
 LONG_TOKEN = to_samples(0.4)
-# Matched on reversed text: a fourth time round for a phrase, or a seventh for one character.
-LOOP = re.compile(r"(?=.*\D)(?:(\D)\1{6}|(?!\d+\b)(.{2,24}?)\2{3}|(.{8,50}?)\3{2})|(\d)\4{12}")
+# Matched on reversed text: a character seven times, a digit thirteen, a short phrase four or a
+# long one three. Numbers such as 1,000,000,000,000 are not phrases.
+LOOP = re.compile(r"(\D)\1{6}|(\d)\2{12}|(?![\d,]{8})(?:(.{2,7})\3{3}|(.{8,50}?)\4{2})")
 
 
 @dataclass(frozen=True, slots=True)
