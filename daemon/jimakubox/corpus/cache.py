@@ -19,7 +19,7 @@ from jimakubox.speech import Heard, Rival, Update, to_seconds
 from jimakubox_models.home import models_dir
 
 # Raised whenever a change to the recogniser changes what it writes.
-REVISION = 1
+REVISION = 2
 CLIPS_A_LECTURE = 190
 
 

@@ -16,10 +16,10 @@ BEFORE_ONSET = to_samples(0.4)
 PAUSE = to_samples(0.22)
 SILENCE = to_samples(1.0)
 FIRST_READING = to_samples(0.7)
-STEP = to_samples(0.38)
+STEP = to_samples(0.44)
 # Passes over a doubtful word cost the most, and it has to wait for more audio in any case.
 DOUBT = 0.3
-STEP_IN_DOUBT = to_samples(0.5)
+STEP_IN_DOUBT = to_samples(0.57)
 LONGEST_STEP = to_samples(2.5)
 REMEMBERED = to_samples(31)
 # This much voice with no text for it is a gap.
