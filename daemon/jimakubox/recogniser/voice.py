@@ -12,14 +12,10 @@ CONTEXT = 64
 class VoiceDetector:
     def __init__(self) -> None:
         self._session = open_session(VOICE_DETECTOR)
-        self._waiting = np.zeros(CONTEXT, np.float32)
-        self.forget()
+        self.reset()
 
     def reset(self) -> None:
         self._waiting = np.zeros(CONTEXT, np.float32)
-        self.forget()
-
-    def forget(self) -> None:
         self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
 
     def probabilities(self, samples: Samples) -> Samples:

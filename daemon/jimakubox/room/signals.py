@@ -18,9 +18,6 @@ class Signal(Generic[Value]):
     def connect(self, receiver: Callable[[Value], object]) -> None:
         self._receivers.append(receiver)
 
-    def disconnect(self, receiver: Callable[[Value], object]) -> None:
-        self._receivers.remove(receiver)
-
     def emit(self, value: Value) -> None:
         for receiver in tuple(self._receivers):
             try:

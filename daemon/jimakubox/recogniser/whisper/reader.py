@@ -71,13 +71,13 @@ class WhisperReader:
         count = count_settled(evidence, paused=paused)
         if skipped is not None and (min(count, skipped) or self._window.settled):
             # Whisper takes up speech that it passed over if a window starts there.
-            settled = self._settle(track, end, readings, words, min(count, skipped))[0]
+            settled = self._settle(track, end, readings, words, evidence, min(count, skipped))[0]
             self.begin(track.quietest(self._written_to, self._written_to + to_samples(0.3)))
             return [Update(settled), *self.read(track, end, paused=paused)]
         if skipped is not None and count:
             updates.append(Update(gap=(self._written_to, words[0][0].time)))
             self._written_to = words[0][0].time
-        settled, draft = self._settle(track, end, readings, words, count)
+        settled, draft = self._settle(track, end, readings, words, evidence, count)
         self._closing_marks = draft if paused and self._window.settled else ()
         if not count and (paused or end - self._written_to > GIVE_UP_AFTER):
             return self._give_up(track, end, paused)
@@ -138,12 +138,17 @@ class WhisperReader:
         )
 
     def _settle(
-        self, track: Track, end: int, readings: list[Reading], words: list[Word], count: int
+        self,
+        track: Track,
+        end: int,
+        readings: list[Reading],
+        words: list[Word],
+        evidence: list[Evidence],
+        count: int,
     ) -> tuple[tuple[Heard, ...], tuple[Heard, ...]]:
         """Make the first `count` words final. Returns them and the draft."""
         heard, start = [], self._written_to
-        for index, word in enumerate(words):
-            known = self._evidence(word, readings, end)
+        for index, (word, known) in enumerate(zip(words, evidence, strict=True)):
             stop = start
             if spoken(word):
                 stop = max(start, min(end, word[-1].time + SOUND_AFTER_PEAK))
