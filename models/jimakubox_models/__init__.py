@@ -1,1 +1,7 @@
 """Model catalogue, download and conversion, and the small trained files that ship."""
+
+import os
+
+# ONNX Runtime reads this as it loads. Otherwise it stores a device identifier and starts a thread
+# that uploads to its maker, which `disable_telemetry_events` comes too late to prevent.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

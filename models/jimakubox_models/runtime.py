@@ -9,7 +9,6 @@ VOICE_DETECTOR = Path(__file__).parent / "silero" / "silero_vad_16k_sequence.onn
 
 
 def open_session(model: Path | bytes, threads: int = 1) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
