@@ -2,9 +2,7 @@
 
 import argparse
 import getpass
-import multiprocessing
 import sys
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -62,7 +60,7 @@ def _audition_all(
     for name in dict.fromkeys(names):
         print(f"Auditioning {name}...", file=sys.stderr)
         try:
-            _prepare_apart(name, trial.lang, _source_for(name, source))
+            prepare_engine(name, trial.lang, _source_for(name, source))
             result = audition(replace(trial, engine=name), sentences)
         except UserError as error:
             rows.append(f"{name:{width}}  passed over. {error}")
@@ -79,15 +77,6 @@ def _audition_all(
     if not results:
         raise UserError("No engine could be tried. Put right one of the faults above.")
     return results
-
-
-def _prepare_apart(name: str, lang: str, source: Path | None) -> None:
-    """Converting a model can take more memory than a small Pi has, and then this one alone ends."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        try:
-            pool.submit(prepare_engine, name, lang, source).result()
-        except BrokenProcessPool as error:
-            raise UserError("Preparing it crashed, most likely for want of memory.") from error
 
 
 def _material(audio: Path | None, transcript: Path | None, lang: str) -> tuple[Path, list[str]]:

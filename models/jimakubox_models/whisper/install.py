@@ -2,8 +2,9 @@
 
 import fcntl
 import logging
-import os
+import pickle
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -36,9 +37,13 @@ def install_whisper(
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.is_dir():
                 source = source or _download(name)
+                if missing := [file for file in FILES if not (source / file).is_file()]:
+                    raise ModelError(
+                        f"{source} has no {missing[0]}. Copy it from {REPOSITORIES[name]}."
+                    )
                 shutil.rmtree(unfinished, ignore_errors=True)
                 unfinished.mkdir()
-                _convert(name, source, unfinished, speech())
+                _convert((name, source, unfinished, speech()), lock.fileno())
                 unfinished.rename(folder)
     except OSError as error:
         raise ModelError(
@@ -63,23 +68,21 @@ def _download(name: str) -> Path:
         ) from error
 
 
-def _convert(name: str, source: Path, folder: Path, speech: Mapping[str, Sequence[Floats]]) -> None:
-    from safetensors import SafetensorError
-    from tqdm import tqdm
+def _convert(job: tuple[str, Path, Path, Mapping[str, Sequence[Floats]]], lock: int) -> None:
+    """In a process of its own, since it can take more memory than a small Pi has.
 
-    from jimakubox_models.whisper.convert import convert
-
-    if missing := [file for file in FILES if not (source / file).is_file()]:
-        raise ModelError(f"{source} has no {missing[0]}. Copy it from {REPOSITORIES[name]}.")
-    steps = 2 + sum(map(len, speech.values()))
-    with tqdm(total=steps, desc=f"Converting {name}", unit="step", file=sys.stderr) as bar:
-        try:
-            convert(source, folder, speech, bar.update)
-        except (SafetensorError, ValueError, KeyError) as error:
-            raise ModelError(
-                f"The files in {source} are damaged ({error}). Delete them and try again."
-            ) from error
-    # The box is often unplugged, and the folder's name promises that its files are whole.
-    for path in folder.iterdir():
-        with path.open("rb") as file:
-            os.fsync(file.fileno())
+    That process shares the lock, so no other conversion starts even if this one's parent is killed.
+    """
+    ended = subprocess.run(
+        [sys.executable, "-P", "-m", "jimakubox_models.whisper.convert_process"],
+        input=pickle.dumps(job),
+        stdout=subprocess.PIPE,
+        pass_fds=[lock],
+    )
+    if ended.returncode:
+        raise ModelError(
+            f"Converting {job[0]} crashed, most likely for want of memory. "
+            "Close other programs, or choose a smaller engine."
+        )
+    if ended.stdout:
+        raise pickle.loads(ended.stdout)
