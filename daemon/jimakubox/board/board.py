@@ -1,12 +1,11 @@
 """The board: phrases, edits, ticks and handoffs in; the entries that changed out."""
 
-from bisect import bisect_left, insort
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from jimakubox.board.edits import Edit, Insert, Seen, StaleEditError, Undo, rewrite
+from jimakubox.board.edits import Edit
 from jimakubox.board.entry import Entry, Kind, Method
+from jimakubox.board.ledger import Ledger
 from jimakubox.board.seat import Seat
 from jimakubox.speech import Label, Phrase, to_samples
 
@@ -14,12 +13,6 @@ from jimakubox.speech import Label, Phrase, to_samples
 HOLD_UNTOUCHED = to_samples(5)
 HOLD_IN_HAND = to_samples(8)
 TIME_OUTS_UNTIL_AWAY = 3
-UNDO_DEPTH = 50
-# Older entries let go of the engine's words, which would otherwise be most of a lecture's memory.
-ENTRIES_WITH_WORDS = 400
-
-# The entries before an edit, and the version at which it left each.
-Step = tuple[list[Entry], dict[int, int]]
 
 
 class Board:
@@ -37,45 +30,29 @@ class Board:
         self.collapsed = False
         self.manual = False
         self._time_outs = 0
-        self._entries: dict[int, Entry] = {}
-        self._order: list[int] = []
-        self._queue: set[int] = set()
+        self._ledger = Ledger()
         self._in_hand: dict[str, int] = {}
-        self._undo: dict[str, deque[Step]] = {}
-        self._requests: set[str] = set()
 
     def load(self, entries: Iterable[Entry], now: int) -> None:
         """Turn to another lecture, new or resumed. The editors stay as they are."""
         self.seated_at += now - self.now
         self.now = now
-        self._entries = {e.id: replace(e, held=False, queued_for=None) for e in entries}
-        self._order = sorted(self._entries)
-        self._requests = {entry.request_id for entry in self._entries.values()}
-        self._queue, self._in_hand, self._undo = set(), {}, {}
-        self._time_outs = 0
+        self._ledger, self._in_hand, self._time_outs = Ledger(entries), {}, 0
 
     def get(self, entry_id: int) -> Entry | None:
-        return self._entries.get(entry_id)
+        return self._ledger.get(entry_id)
 
     def entries(self, last: int | None = None, before: int | None = None) -> list[Entry]:
         """All the entries, or the `last` few, of those with an id below `before`."""
-        stop = len(self._order) if before is None else bisect_left(self._order, before)
-        start = 0 if last is None else max(0, stop - last)
-        return [self._entries[entry_id] for entry_id in self._order[start:stop]]
+        return self._ledger.entries(last, before)
 
     def queue(self, editor: str | None = None) -> list[Entry]:
         """What waits for this editor, or for any, oldest first."""
-        waiting = (self._entries[entry_id] for entry_id in sorted(self._queue))
-        return [entry for entry in waiting if editor in (None, entry.queued_for)]
+        return [entry for entry in self._ledger.queued() if editor in (None, entry.queued_for)]
 
     def named_by(self, editor: str, edit: Edit) -> list[Entry]:
         """The entries that this edit would rewrite, as they stand."""
-        if isinstance(edit, Insert):
-            return []
-        if isinstance(edit, Undo):
-            steps = self._undo.get(editor)
-            return [self._entries[entry.id] for entry in steps[-1][0]] if steps else []
-        return [self._entries[key] for key in sorted(edit.seen) if key in self._entries]
+        return self._ledger.named_by(editor, edit)
 
     @property
     def away(self) -> bool:
@@ -91,7 +68,7 @@ class Board:
 
     def add(self, phrase: Phrase) -> list[Entry]:
         entry = Entry(
-            id=self._next_id(),
+            id=self._ledger.next_id,
             raw=phrase.text,
             text=phrase.text,
             start=phrase.start,
@@ -110,8 +87,7 @@ class Board:
             held = entry.doubtful and self.now < self.deadline(entry)
             if held or self.method is Method.EDITED:
                 entry = replace(entry, held=held, queued_for=self.seat.holder)
-        self._forget_words()
-        return [self._put(entry)]
+        return [self._ledger.put(entry)]
 
     def tick(self, now: int) -> list[Entry]:
         self.now = max(self.now, now)
@@ -129,31 +105,10 @@ class Board:
 
     def edit(self, editor: str, edit: Edit, request_id: str = "") -> list[Entry]:
         """Raises `StaleEditError` rather than overwrite a change that the editor has not seen."""
-        if request_id and request_id in self._requests:
-            return []
-        undo = self._undo.setdefault(editor, deque(maxlen=UNDO_DEPTH))
-        if isinstance(edit, Undo):
-            changed = self._undone(undo)
-        else:
-            if isinstance(edit, Insert):
-                before, changed = self._inserted(edit)
-            else:
-                before = self._as_seen(edit.seen)
-                changed = rewrite(edit, before, self.spacing)
-            changed = [replace(entry, checked=True) for entry in changed]
-            if before:
-                undo.append((before, {entry.id: entry.version + 1 for entry in before}))
-        self._requests.add(request_id)
+        changed = self._ledger.edit(editor, edit, request_id, self.now, self.spacing)
         if editor == self.seat.holder:
             self._time_outs = 0
-        return [
-            self._put(
-                replace(
-                    e, held=False, queued_for=None, version=e.version + 1, request_id=request_id
-                )
-            )
-            for e in changed
-        ]
+        return changed
 
     def join(self, editor: str) -> list[Entry]:
         outgoing = self.seat.holder
@@ -189,7 +144,7 @@ class Board:
         return self._settle()
 
     def release_all(self) -> list[Entry]:
-        return [self._put(replace(entry, held=False, queued_for=None)) for entry in self.queue()]
+        return [self._ledger.put(replace(e, held=False, queued_for=None)) for e in self.queue()]
 
     def _reseat(self, outgoing: str | None) -> list[Entry]:
         if self.seat.holder != outgoing:
@@ -221,7 +176,7 @@ class Board:
             if not held and self.method is not Method.EDITED:
                 editor = None
             if (held, editor) != (entry.held, entry.queued_for):
-                changed.append(self._put(replace(entry, held=held, queued_for=editor)))
+                changed.append(self._ledger.put(replace(entry, held=held, queued_for=editor)))
         return changed
 
     def _editor_for(self, entry: Entry) -> str | None:
@@ -243,59 +198,6 @@ class Board:
         if previous is not None and (previous.dropped or previous.corrected):
             return replace(entry, label=Label.CHECK)
         return entry
-
-    def _as_seen(self, seen: Seen) -> list[Entry]:
-        entries = [self._entries.get(entry_id) for entry_id in sorted(seen)]
-        current = [e for e in entries if e is not None and e.version == seen[e.id]]
-        if not current or len(current) != len(seen):
-            raise StaleEditError
-        return current
-
-    def _inserted(self, edit: Insert) -> tuple[list[Entry], list[Entry]]:
-        if not edit.text.strip():
-            return [], []
-        text = self.spacing + edit.text.strip()
-        if edit.after is None:
-            entry_id, at = self._next_id(), self.now
-        elif edit.after == 0:
-            entry_id, at = 1, 0
-        elif edit.after in self._entries:
-            entry_id, at = edit.after | 1, self._entries[edit.after].end
-        else:
-            raise StaleEditError
-        slot = self.get(entry_id) or Entry(entry_id, "", "", at, at, edit.kind, dropped=True)
-        text = text if slot.dropped else slot.text + text
-        return [slot], [replace(slot, text=text, dropped=False, absorbed=False)]
-
-    def _undone(self, undo: deque[Step]) -> list[Entry]:
-        if not undo:
-            return []
-        before, left_at = undo.pop()
-        self._as_seen(left_at)
-        # The undoing has a version of its own, which this editor's earlier steps must now expect.
-        for _, earlier in undo:
-            for entry in before:
-                if earlier.get(entry.id) == entry.version:
-                    earlier[entry.id] = left_at[entry.id] + 1
-        return [replace(entry, version=left_at[entry.id]) for entry in before]
-
-    def _next_id(self) -> int:
-        return (self._order[-1] | 1) + 1 if self._order else 2
-
-    def _put(self, entry: Entry) -> Entry:
-        if entry.id not in self._entries:
-            insort(self._order, entry.id)
-        self._entries[entry.id] = entry
-        if entry.queued_for is None:
-            self._queue.discard(entry.id)
-        else:
-            self._queue.add(entry.id)
-        return entry
-
-    def _forget_words(self) -> None:
-        old = self._entries.get(self._next_id() - 2 * ENTRIES_WITH_WORDS)
-        if old is not None and old.words:
-            self._entries[old.id] = replace(old, words=())
 
 
 def _has_words(entry: Entry) -> bool:

@@ -65,3 +65,8 @@ class Entry:
         """The entry as it now reads, for the writers of transcripts."""
         label = Label.INVALID if self.dropped else Label.CHECK if self.doubtful else Label.VALID
         return Phrase(self.text, label, self.start, self.end, self.risk, self.continues)
+
+
+def next_id(last_id: int) -> int:
+    """For new text after the entry `last_id`, or after 0 at the start."""
+    return (last_id | 1) + 1
