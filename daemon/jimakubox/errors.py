@@ -1,5 +1,7 @@
 """The one error that users see."""
 
+from jimakubox.wording import Wording
+
 
 class UserError(Exception):
     """A fault that the user can put right. Its text is one line: the cause, then the remedy.
@@ -9,4 +11,4 @@ class UserError(Exception):
 
     def __init__(self, en: str, ja: str = "") -> None:
         super().__init__(en)
-        self.wording = {"en": en, "ja": ja or en}
+        self.wording = Wording(ja or en, en)

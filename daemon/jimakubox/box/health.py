@@ -7,7 +7,8 @@ from pathlib import Path
 
 from jimakubox.pipeline.hearing import Hearing, RecogniserState
 from jimakubox.room.room import Room
-from jimakubox.room.status import Fault, Wording
+from jimakubox.room.status import Fault
+from jimakubox.wording import Wording
 from jimakubox_hw.power import THROTTLING_CELSIUS, Power, read_power
 from jimakubox_hw.service import notify
 

@@ -7,7 +7,8 @@ from jimakubox.outputs.iptalk_format import PORTS_PER_CHANNEL, datagrams
 from jimakubox.outputs.settled import Revision, follow_settled_text
 from jimakubox.room.daemon import Daemon
 from jimakubox.room.faults import settings_fault
-from jimakubox.room.status import Fault, Wording
+from jimakubox.room.status import Fault
+from jimakubox.wording import Wording
 
 UNREACHABLE = Fault(
     "iptalk",

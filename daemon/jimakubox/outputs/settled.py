@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from jimakubox.board.entry import Entry
 from jimakubox.board.turnstile import Turnstile
 from jimakubox.room.room import Room
-from jimakubox.room.status import Wording
+from jimakubox.wording import Wording
 
 # A correction to anything older would mean nothing to someone reading along.
 ENTRIES_REMEMBERED = 400

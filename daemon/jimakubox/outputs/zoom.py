@@ -18,8 +18,9 @@ from jimakubox.outputs.settled import Revision, follow_settled_text
 from jimakubox.room.daemon import Daemon
 from jimakubox.room.faults import settings_fault
 from jimakubox.room.room import Room
-from jimakubox.room.status import Fault, Wording
+from jimakubox.room.status import Fault
 from jimakubox.web.messages import Message
+from jimakubox.wording import Wording
 
 ZOOM_DOMAINS = (".zoom.us", ".zoom.com", ".zoomgov.com")
 GIVE_UP_SECONDS = 5.0

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from jimakubox.prompter.composing import in_groups
-from jimakubox.room.status import Status, Wording
+from jimakubox.room.status import Status
+from jimakubox.wording import Wording
 
 METER_STEPS = 14
 FAULT_TURN_S = 4.0

@@ -11,7 +11,8 @@ from jimakubox.errors import UserError
 from jimakubox.panel.drawing import draw_face
 from jimakubox.panel.face import HANDOFF, RESUMED, Director, Headline, seat_of
 from jimakubox.room.room import Room
-from jimakubox.room.status import Fault, Wording
+from jimakubox.room.status import Fault
+from jimakubox.wording import Wording
 from jimakubox_hw.button import Button
 from jimakubox_hw.gestures import Gesture
 from jimakubox_hw.oled import Oled, blank

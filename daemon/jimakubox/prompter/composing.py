@@ -5,7 +5,8 @@ from jimakubox.board.entry import Method
 from jimakubox.board.screen import Correction, Row, View
 from jimakubox.box.hotspot import Hotspot
 from jimakubox.prompter.scene import Banner, Card, Invitation, Note, Scene
-from jimakubox.room.status import Status, Wording
+from jimakubox.room.status import Status
+from jimakubox.wording import Wording
 
 JOIN_WIFI = Wording("Wi-Fi につなぐ", "Join the Wi-Fi")
 OPEN_CAPTIONS = Wording("字幕を手元で読む", "Read on your device")

@@ -15,7 +15,8 @@ from jimakubox.errors import UserError
 from jimakubox.prompter.composing import compose, compose_stopped
 from jimakubox.prompter.scene import Scene
 from jimakubox.room.room import Room
-from jimakubox.room.status import Fault, Status, Wording
+from jimakubox.room.status import Fault, Status
+from jimakubox.wording import Wording
 from jimakubox_hw.framebuffer import Framebuffer
 
 # An unchanged scene is sent this often. It draws nothing, but finds a frozen child or a new mode.

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from jimakubox.pipeline.hearing import Hearing, MicrophoneState, RecogniserState
-from jimakubox.room.status import Fault, Notice, Wording
+from jimakubox.room.status import Fault, Notice
 from jimakubox.store.store import Trouble
+from jimakubox.wording import Wording
 
 PAUSED = Notice("paused", Wording("字幕を一時停止しています", "Captions are paused"))
 

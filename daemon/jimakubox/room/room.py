@@ -26,13 +26,14 @@ from jimakubox.room.faults import (
 from jimakubox.room.lectern import Lectern
 from jimakubox.room.saved import Saved, read_back
 from jimakubox.room.signals import Signal
-from jimakubox.room.status import Fault, Status, Wording
+from jimakubox.room.status import Fault, Status
 from jimakubox.settings import Settings
 from jimakubox.speech import GAP_MARK, Label, Phrase, Samples, to_samples, to_seconds
 from jimakubox.store.courses import list_courses
 from jimakubox.store.database import set_state
 from jimakubox.store.expiry import UNCLAIMED_KEEP_DAYS
 from jimakubox.store.store import Store
+from jimakubox.wording import Wording
 
 log = logging.getLogger(__name__)
 

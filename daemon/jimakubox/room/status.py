@@ -5,15 +5,7 @@ from dataclasses import dataclass
 from jimakubox.board.entry import Method
 from jimakubox.pipeline.hearing import Hearing
 from jimakubox.settings import PrompterSettings
-
-
-@dataclass(frozen=True, slots=True)
-class Wording:
-    ja: str
-    en: str
-
-    def of(self, language: str) -> str:
-        return {"ja": self.ja, "en": self.en}[language]
+from jimakubox.wording import Wording
 
 
 @dataclass(frozen=True, slots=True)

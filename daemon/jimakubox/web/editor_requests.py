@@ -5,8 +5,8 @@ from jimakubox.board.entry import Kind, Method
 from jimakubox.errors import UserError
 from jimakubox.language import LANGUAGES
 from jimakubox.room.room import Room
-from jimakubox.room.status import Wording
 from jimakubox.web.messages import Message
+from jimakubox.wording import Wording
 
 MAX_TEXT_LENGTH = 1000
 

@@ -1,0 +1,12 @@
+"""What the box says to people, in both of its languages."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    ja: str
+    en: str
+
+    def of(self, language: str) -> str:
+        return {"ja": self.ja, "en": self.en}[language]
