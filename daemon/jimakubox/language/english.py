@@ -22,7 +22,7 @@ _CLASSES = {
     "auxiliary": "am is are was were be been being have has had do does did will would shall "
     "should can could may might must cannot",
     "particle": "not up out off",
-    "filler": "uh um er erm ah eh hmm mm mhm uhm",
+    "filler": "uh um er erm ah eh hmm mmm mhm uhm",
 }
 _CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
 _ENDINGS = {"ly": "adverb", "ing": "verb-ing", "ed": "verb-ed", "s": "content-s"}
@@ -40,6 +40,8 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _PIECE = re.compile(rf"({numbers.NUMERAL})|[a-z']+")
+# After these a last hyphen is no break in speech: "short- and long-term", "the mid- 40s".
+_AFTER_HELD_HYPHEN = re.compile(r"(?<=\w{3}-)(?:, \w+-|,? (?:and|or|to|versus)\b| \d)")
 _OPENING = frozenset('([{“‘"$£€#')
 _QUESTION_WORDS = frozenset(["what", "where", "why", "how", "who", "which", "when"])
 _ALIKE = [
@@ -77,6 +79,9 @@ class English:
             return Word(match[0], match.start(), plain, Role.PUNCTUATION, pos, "", plain, "")
         is_number = said.split()[0] in numbers.ENGLISH_NUMBER_WORDS or plain[0].isdigit()
         closed_class = "auxiliary" if said.endswith("n't") else _CLASS_OF.get(said.split("'")[0])
+        if closed_class == "filler" and _is_abbreviation(match):
+            closed_class = None
+        is_cut_off = plain.endswith("-") and not _AFTER_HELD_HYPHEN.match(match.string, match.end())
         guess = next((name for end, name in _ENDINGS.items() if plain.endswith(end)), "content")
         # English function words stand by themselves, so none is Dependent in the rule's sense.
         return Word(
@@ -85,7 +90,7 @@ class English:
             plain=plain,
             role=Role.INDEPENDENT,
             pos="number" if is_number else closed_class or guess,
-            form="cut-off" if plain.endswith("-") else "",
+            form="cut-off" if is_cut_off else "",
             lemma=said,
             reading=said,
             is_content=closed_class is None,
@@ -162,7 +167,7 @@ class English:
     def may_be_meant(self, words: Sequence[Word]) -> bool:
         # A comma is all that tells "you know the rule" from "you know, the rule".
         is_set_off = any(not word.reading or word.hesitates for word in words[1:3])
-        return not words[0].hesitates and not is_set_off
+        return words[0].plain == "mm" or not (words[0].hesitates or is_set_off)
 
     def is_complete(self, words: Sequence[Word]) -> bool:
         return words[-1].pos == "mark" or (words[-1].is_content and len(words) >= _USUAL_PHRASE)
@@ -189,6 +194,12 @@ class English:
         if begins_sentence and text.islower() and (not before or text[0].isspace()):
             text = re.sub(r"\w", lambda letter: letter[0].upper(), text, count=1)
         return re.sub(r"\bi\b(?!\.e)", "I", text)
+
+
+def _is_abbreviation(match: re.Match[str]) -> bool:
+    """Spelt like a filler, as in "the ER" and "a 5 Ah cell"."""
+    after_digit = match.string[match.start() - 1 : match.start()].isdigit()
+    return match[0].isupper() or (after_digit and match[0].istitle())
 
 
 def _near_sounds(sounds: list[str]) -> Iterator[list[str]]:

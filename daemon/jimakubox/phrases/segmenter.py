@@ -64,11 +64,20 @@ class Segmenter:
     def _rejoined(self, words: Sequence[Word], segments: Sequence[Segment]) -> list[Segment]:
         joined = list(segments[:1])
         for segment in segments[1:]:
-            if joined[-1].fate is segment.fate and self.continues(words, segment):
-                joined[-1] = joined[-1]._replace(stop=segment.stop)
+            last = joined[-1]
+            if last.fate is segment.fate and self.continues(words, segment):
+                joined[-1] = last._replace(stop=segment.stop)
+            elif last.fate is segment.fate is Fate.KEEP and self._leads(words, last):
+                joined[-1] = segment._replace(first=0, opens=True)
             else:
                 joined.append(segment)
         return joined
+
+    def _leads(self, words: Sequence[Word], segment: Segment) -> bool:
+        """Dependent words that open the text and run straight on join what follows: と|いう."""
+        runs_on = bool(words[segment.stop - 1].reading)
+        is_dependent = not segment.first and shape_of(words[: segment.stop]) is Shape.DEPENDENT_ONLY
+        return is_dependent and runs_on and self.continues(words, segment)
 
     def was_abandoned(self, words: Sequence[Word], span: range) -> bool:
         """Whether, now that more has been said, these words turn out to have been redundant."""

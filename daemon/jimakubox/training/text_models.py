@@ -57,7 +57,8 @@ def train_redundancy(corpus: Path, language: Language, out: Path) -> None:
         read = [clip.text.rstrip("。") + "。" for clip in load_clips(corpus, "ja", "train")]
         fluent = [_by_chunker(language, cutter, text) for text in texts.prose(folder) + read]
         fluent += texts.wikipedia(folder, held_out=False)[::2]
-        fluent += texts.dialogue(folder, held_out=False)
+        # The dialogue's cleaned text still has some fillers, which must not be learned as content.
+        fluent += [s for s in texts.dialogue(folder, held_out=False) if _is_fluent(language, s)]
         injector = Injector(language, texts.filler_counts(folder), seed=1)
         real = texts.verbatim_dialogue(folder, held_out=False) * 2
         real += texts.radio(folder, language, held_out=False) * 2
@@ -73,6 +74,10 @@ def train_redundancy(corpus: Path, language: Language, out: Path) -> None:
     train_crf(
         examples, out / redundancy.file_name(language.code), l1=0.3, l2=0.3, iterations=80, fewest=2
     )
+
+
+def _is_fluent(language: Language, sentence: Sentence) -> bool:
+    return not any(word.hesitates for word in language.words("".join(r.text for r in sentence)))
 
 
 def _partly_unpunctuated(
