@@ -17,7 +17,10 @@ _COST = {"n": 2**14, "r": 8, "p": 5}
 
 def hash_password(password: str) -> str:
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
-        raise UserError(f"Choose a password of {MIN_LENGTH} to {MAX_LENGTH} characters.")
+        raise UserError(
+            f"Choose a password of {MIN_LENGTH} to {MAX_LENGTH} characters.",
+            f"パスワードは{MIN_LENGTH}〜{MAX_LENGTH}文字にしてください。",
+        )
     salt = secrets.token_hex(16)
     return f"scrypt:{salt}:{_derive(password, salt)}"
 

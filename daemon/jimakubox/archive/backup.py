@@ -25,7 +25,10 @@ _SPARE_BYTES = 100_000_000
 def write_backup(state_dir: Path, out: BinaryIO) -> None:
     """Safe while the box is running."""
     if not (state_dir / FILE_NAME).exists():
-        raise UserError(f"{state_dir} holds nothing to back up. Check --state-dir.")
+        raise UserError(
+            f"{state_dir} holds nothing to back up. Check --state-dir.",
+            "バックアップするデータがありません。",
+        )
     with _disk("back up"), scratch_folder(state_dir) as scratch:
         with closing(open_database(state_dir)) as db:
             db.execute("VACUUM INTO ?", (str(scratch / FILE_NAME),))
@@ -127,7 +130,11 @@ def _check_members(name: str, members: list[zipfile.ZipInfo], state_dir: Path) -
         raise _not_a_backup(name)
     needed = sum(member.file_size for member in members) + _SPARE_BYTES
     if needed > shutil.disk_usage(state_dir).free:
-        raise UserError(f"{name} needs {needed // 1_000_000} MB of free disk. Make room for it.")
+        megabytes = needed // 1_000_000
+        raise UserError(
+            f"{name} needs {megabytes} MB of free disk. Make room for it.",
+            f"復元には {megabytes} MB の空きが必要です。空きを作ってください。",
+        )
 
 
 def _check_database(name: str, path: Path) -> None:
@@ -135,7 +142,10 @@ def _check_database(name: str, path: Path) -> None:
         with closing(sqlite3.connect(path)) as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > SCHEMA_VERSION:
-                raise UserError(f"{name} was made by a newer jimakubox. Upgrade this one.")
+                raise UserError(
+                    f"{name} was made by a newer jimakubox. Upgrade this one.",
+                    "新しい版の jimakubox のバックアップです。先に更新してください。",
+                )
             db.execute("SELECT 1 FROM courses, lectures, entries, state LIMIT 1")
             if version < 1 or db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise _not_a_backup(name)
@@ -145,7 +155,8 @@ def _check_database(name: str, path: Path) -> None:
 
 def _not_a_backup(name: str) -> UserError:
     return UserError(
-        f"{name} is damaged or is no jimakubox backup. Nothing was changed. Try another."
+        f"{name} is damaged or is no jimakubox backup. Nothing was changed. Try another.",
+        "壊れているか、jimakubox のバックアップではありません。何も変更していません。",
     )
 
 
@@ -163,4 +174,7 @@ def _disk(doing: str) -> Iterator[None]:
         yield
     except (OSError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", None) or error
-        raise UserError(f"Cannot {doing}: {cause}. Check the path and the disk.") from error
+        raise UserError(
+            f"Cannot {doing}: {cause}. Check the path and the disk.",
+            f"ディスクを読み書きできません（{cause}）。空き容量を確かめてください。",
+        ) from error

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from jimakubox.errors import UserError
-from jimakubox.store.database import open_database
+from jimakubox.store.database import failure, open_database
 
 
 @contextmanager
@@ -16,6 +15,4 @@ def opened(state_dir: Path) -> Iterator[sqlite3.Connection]:
         with closing(open_database(state_dir)) as db, db:
             yield db
     except sqlite3.Error as error:
-        raise UserError(
-            f"The database in {state_dir} failed ({error}). Check the disk and try again."
-        ) from error
+        raise failure(error) from error

@@ -19,15 +19,16 @@ from jimakubox.archive.recorder import Recorder
 from jimakubox.archive.review import review_lectures
 from jimakubox.archive.search import search
 from jimakubox.archive.whole_box import add_backup_routes
-from jimakubox.course.routes import PAGES, course_of
+from jimakubox.course.routes import PAGES
 from jimakubox.errors import UserError
 from jimakubox.room.daemon import Daemon
 from jimakubox.speech import to_samples, to_seconds
 from jimakubox.store import lectures
-from jimakubox.web.guard import refuse
-from jimakubox.web.media import wav_of
-from jimakubox.web.messages import Message, whole_number
-from jimakubox.web.sessions import PAIRED_SECONDS
+from jimakubox.web.guard import give_cookie
+from jimakubox.web.lookups import address_to_share, course_of, lecture_of, no_such_lecture
+from jimakubox.web.media import loud_wav
+from jimakubox.web.messages import Message, misunderstood, whole_number
+from jimakubox.web.refusals import RefusedError, signed_out, too_many_requests
 
 COOKIE = "jimakubox_student"
 MOST_LINKS = 20
@@ -74,19 +75,13 @@ class _Routes:
     async def use_link(self, request: web.Request) -> web.Response:
         secret = (await Message.of(request)).text("secret", 100)
         if not await self._room.store.call(grants.courses_opened_by, [secret]):
-            return refuse(401, "That link has been revoked or is incomplete. Ask for a new one.")
+            raise RefusedError(
+                401,
+                "That link has been revoked or is incomplete. Ask for a new one.",
+                "リンクが取り消されたか、途中で切れています。新しいリンクを頼んでください。",
+            )
         secrets = [*dict.fromkeys([secret, *_secrets(request)])][:MOST_LINKS]
-        response = web.json_response({})
-        response.set_cookie(
-            COOKIE,
-            ".".join(secrets),
-            max_age=PAIRED_SECONDS,
-            path="/api/archive",
-            httponly=True,
-            samesite="Strict",
-            secure=request.secure,
-        )
-        return response
+        return give_cookie(request, COOKIE, ".".join(secrets), path="/api/archive")
 
     async def lectures(self, request: web.Request) -> web.Response:
         allowed, running = await self._courses(request), self._room.status.lecture_id
@@ -136,7 +131,7 @@ class _Routes:
     async def export(self, request: web.Request) -> web.Response:
         transcript, form = await self._transcript(request), request.query.get("format", "txt")
         if form not in transcripts.FORMATS:
-            raise UserError(f"Choose a format from {', '.join(transcripts.FORMATS)}.")
+            raise misunderstood(f"Choose a format from {', '.join(transcripts.FORMATS)}.")
         # Whether a copy goes out without the notice is the coordinator's decision.
         coordinator = self._guard.caller(request).role is Role.COORDINATOR
         notice = not coordinator or request.query.get("notice") != "0"
@@ -157,14 +152,19 @@ class _Routes:
             lambda db: sound.load_sound(db, lecture_id, start, start + PLAYBACK)
         )
         if not len(samples):
-            return refuse(404, "No sound was kept of that moment.")
-        return _ranged(request, wav_of(samples), "audio/wav")
+            raise RefusedError(
+                404, "No sound was kept of that moment.", "その時刻の音声はありません。"
+            )
+        return _ranged(request, loud_wav(samples), "audio/wav")
 
     async def correct(self, request: web.Request) -> web.Response:
         message = await Message.of(request)
         lecture_id, entry_id = (whole_number(request.match_info[n], n) for n in ("id", "entry"))
         if lecture_id == self._room.status.lecture_id:
-            raise UserError("This lecture is running. Correct it on the editor's page.")
+            raise UserError(
+                "This lecture is running. Correct it on the editor's page.",
+                "この講義は進行中です。修正画面で直してください。",
+            )
         text, version = (
             message.text("text", transcripts.MAX_PHRASE_CHARACTERS),
             message.number("version"),
@@ -186,8 +186,7 @@ class _Routes:
         course = await course_of(self._room, request)
         name = (await Message.of(request)).text("name", grants.MAX_NAME_LENGTH)
         path = await self._room.store.call(grants.give, course.id, name)
-        local = request.url.host in ("localhost", "127.0.0.1", "::1") and self._room.address
-        return web.json_response({"link": f"{local or request.url.origin()}{path}"})
+        return web.json_response({"link": address_to_share(self._room, request) + path})
 
     async def revoke(self, request: web.Request) -> web.Response:
         course = await course_of(self._room, request)
@@ -201,19 +200,13 @@ class _Routes:
         secrets = _secrets(request)
         if secrets and (courses := await self._room.store.call(grants.courses_opened_by, secrets)):
             return courses
-        raise web.HTTPUnauthorized(
-            text='{"error": "Sign in first."}', content_type="application/json"
-        )
+        raise signed_out()
 
     async def _transcript(self, request: web.Request) -> transcripts.Transcript:
-        allowed = await self._courses(request)
-        lecture_id = whole_number(request.match_info["id"], "id")
-        lecture = await self._room.store.call(lectures.get_lecture, lecture_id)
-        if lecture is None or (
-            allowed is not None and (lecture.course_id not in allowed or not lecture.ended)
-        ):
-            raise web.HTTPNotFound
-        return await self._read(lambda db: transcripts.load_transcript(db, lecture_id))
+        allowed, lecture = await self._courses(request), await lecture_of(self._room, request)
+        if allowed is not None and (lecture.course_id not in allowed or not lecture.ended):
+            raise no_such_lecture()
+        return await self._read(lambda db: transcripts.load_transcript(db, lecture.id))
 
     async def _read(self, job: Callable[[sqlite3.Connection], Result]) -> Result:
         def run() -> Result:
@@ -221,7 +214,7 @@ class _Routes:
                 return job(db)
 
         if self._waiting >= _MOST_WAITING:
-            raise web.HTTPTooManyRequests
+            raise too_many_requests()
         self._waiting += 1
         try:
             await self._room.store.flush()

@@ -89,7 +89,10 @@ def search(
 ) -> list[Hit]:
     """Newest lecture first, and within it in order of time. `courses` of None means them all."""
     if not any(map(str.isalnum, text)) or len(text) > MAX_QUERY_CHARACTERS:
-        raise UserError(f"Search for a word or phrase of 1 to {MAX_QUERY_CHARACTERS} characters.")
+        raise UserError(
+            f"Search for a word or phrase of 1 to {MAX_QUERY_CHARACTERS} characters.",
+            f"1〜{MAX_QUERY_CHARACTERS}文字のことばで検索してください。記号だけでは探せません。",
+        )
     refresh_index(db, running)
     query_in = cache(lambda code: _Query(text.strip(), code))
     hits: list[Hit] = []

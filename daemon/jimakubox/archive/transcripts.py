@@ -52,7 +52,10 @@ class Transcript:
 def load_transcript(db: sqlite3.Connection, lecture_id: int) -> Transcript:
     lecture = get_lecture(db, lecture_id)
     if lecture is None:
-        raise UserError(f"There is no lecture {lecture_id}. See `jimakubox export --list`.")
+        raise UserError(
+            f"There is no lecture {lecture_id}. See `jimakubox export --list`.",
+            f"講義 {lecture_id} はありません。消去された可能性があります。",
+        )
     return Transcript(lecture, title_of(db, lecture), load_entries(db, lecture_id))
 
 
@@ -123,12 +126,21 @@ def correct(
     transcript = load_transcript(db, lecture_id)
     entry = next((entry for entry in transcript.entries if entry.id == entry_id), None)
     if entry is None:
-        raise UserError(f"Lecture {lecture_id} has no phrase {entry_id}. Search for it again.")
+        raise UserError(
+            f"Lecture {lecture_id} has no phrase {entry_id}. Search for it again.",
+            "その語句はありません。ページを再読み込みしてください。",
+        )
     if version not in (None, entry.version):
-        raise UserError("Someone else has changed that phrase. Reload the page to see it.")
+        raise UserError(
+            "Someone else has changed that phrase. Reload the page to see it.",
+            "ほかの人が先に変更しました。ページを再読み込みして確かめてください。",
+        )
     text = " ".join(text.split())
     if len(text) > MAX_PHRASE_CHARACTERS or not text.isprintable():
-        raise UserError(f"Give at most {MAX_PHRASE_CHARACTERS} printable characters.")
+        raise UserError(
+            f"Give at most {MAX_PHRASE_CHARACTERS} printable characters.",
+            f"表示できる文字で{MAX_PHRASE_CHARACTERS}文字以内にしてください。",
+        )
     ear = get_ear(transcript.lecture.language)
     (entry,) = rewrite(Replace({entry.id: entry.version}, text), [entry], ear.language.space)
     entry = replace(entry, checked=True, version=entry.version + 1)

@@ -46,7 +46,10 @@ def add_backup_routes(room: Room, site: Site) -> None:
         _refuse_in_lecture(room)
         size = request.content_length
         if size is None or 2 * size > shutil.disk_usage(state_dir).free:
-            raise UserError("The disk has no room for that backup. Make room for it.")
+            raise UserError(
+                "The disk has no room for that backup. Make room for it.",
+                "ディスクの空きが足りません。空きを作ってから復元してください。",
+            )
         async with one_at_a_time:
             with scratch_folder(state_dir) as scratch:
                 path = scratch / "backup.zip"
@@ -66,4 +69,6 @@ def add_backup_routes(room: Room, site: Site) -> None:
 
 def _refuse_in_lecture(room: Room) -> None:
     if room.status.lecture_id is not None:
-        raise UserError("A lecture is running. End it first.")
+        raise UserError(
+            "A lecture is running. End it first.", "講義中です。先に講義を終了してください。"
+        )

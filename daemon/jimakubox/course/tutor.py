@@ -14,7 +14,7 @@ from jimakubox.course.topic import Topic
 from jimakubox.errors import UserError
 from jimakubox.room.room import Edited, Room
 from jimakubox.speech import Heard, Phrase
-from jimakubox.store.store import StoreError
+from jimakubox.store.database import StoreError
 
 # How soon a term that `jimakubox course` adds is noticed.
 POLL_SECONDS = 0.5

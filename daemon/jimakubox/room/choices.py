@@ -32,7 +32,10 @@ class Choices:
     def set_up_prompter(self, changes: Mapping[str, object]) -> None:
         prompter, problems = revise(self.prompter, changes)
         if problems or not PROMPTER_KEYS.issuperset(changes):
-            raise UserError(problems[0] if problems else "Change that in the settings file.")
+            raise UserError(
+                "The prompter cannot be set so from a page. See the settings file.",
+                "その値はこの画面では設定できません。設定ファイルを確かめてください。",
+            )
         self.prompter = prompter
 
     def stored(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from jimakubox.access import passwords
 from jimakubox.access.keyring import LINK_SECONDS, PAIRING_CODE_SECONDS, Role
 from jimakubox.room.room import Room
 from jimakubox.room.status import Fault, Status
-from jimakubox.store.store import StoreError
+from jimakubox.store.database import StoreError
 
 
 class Console:

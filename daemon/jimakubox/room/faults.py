@@ -120,7 +120,10 @@ def recogniser_fault(detail: str) -> Fault:
     return Fault(
         "recogniser-failed",
         Wording("音声認識が動いていません", "Recogniser stopped"),
-        Wording(f"手入力に切り替えてください。{detail}", f"Type by hand for now. {detail}"),
+        Wording(
+            "手入力に切り替えてください。原因は jimakubox doctor で調べられます。",
+            f"Type by hand for now. {detail}",
+        ),
         Wording("音声認識が止まっています", "Speech recognition has stopped"),
     )
 

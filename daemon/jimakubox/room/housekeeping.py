@@ -5,8 +5,8 @@ import contextlib
 import time
 
 from jimakubox.room.room import Room
+from jimakubox.store.database import StoreError
 from jimakubox.store.expiry import age_lectures, delete_expired, trusted_time
-from jimakubox.store.store import StoreError
 
 TICK_SECONDS = 0.1
 SWEEP_SECONDS = 600

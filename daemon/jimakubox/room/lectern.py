@@ -68,9 +68,15 @@ class Lectern:
         self._announce()
         self.ended.emit(ended)
 
-    def choose_course(self, course_id: int | None) -> None:
+    def check_course(self, course_id: int | None) -> None:
         if course_id is not None and course_id not in self.courses:
-            raise UserError("That course no longer exists. Choose another.")
+            raise UserError(
+                "That course no longer exists. Choose another.",
+                "その科目は削除されています。ほかの科目を選んでください。",
+            )
+
+    def choose_course(self, course_id: int | None) -> None:
+        self.check_course(course_id)
         self.course = self.courses.get(course_id or 0)
         self.choose_language(self.course.language if self.course else self.language)
 

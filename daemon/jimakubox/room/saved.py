@@ -9,7 +9,7 @@ from typing import Any
 
 from jimakubox.board.entry import Entry
 from jimakubox.store.courses import Course, list_courses
-from jimakubox.store.database import get_state
+from jimakubox.store.database import StoreError, get_state
 from jimakubox.store.expiry import LONGEST_BELIEVED_LEAP
 from jimakubox.store.lectures import (
     Lecture,
@@ -18,7 +18,7 @@ from jimakubox.store.lectures import (
     next_lecture_id,
     save_lecture,
 )
-from jimakubox.store.store import Store, StoreError
+from jimakubox.store.store import Store
 
 RESUME_WITHIN_SECONDS = 30 * 60
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")

@@ -66,15 +66,24 @@ def delete_course(db: sqlite3.Connection, course_id: int) -> None:
 def _checked_name(db: sqlite3.Connection, name: str, own_id: int | None = None) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
-        raise UserError(f"Give the course a name of 1 to {MAX_NAME_LENGTH} printable characters.")
+        raise UserError(
+            f"Give the course a name of 1 to {MAX_NAME_LENGTH} printable characters.",
+            f"科目名は、表示できる文字で1〜{MAX_NAME_LENGTH}文字にしてください。",
+        )
     if db.execute(
         "SELECT 1 FROM courses WHERE name = ? AND id IS NOT ?", (name, own_id)
     ).fetchone():
-        raise UserError(f'There is already a course called "{name}". Choose another name.')
+        raise UserError(
+            f'There is already a course called "{name}". Choose another name.',
+            f"「{name}」という科目はすでにあります。別の名前にしてください。",
+        )
     return name
 
 
 def _checked_days(keep_days: int | None) -> int | None:
     if keep_days is not None and not 0 <= keep_days <= MAX_KEEP_DAYS:
-        raise UserError(f"Transcripts can be kept for 0 to {MAX_KEEP_DAYS} days. Choose again.")
+        raise UserError(
+            f"Transcripts can be kept for 0 to {MAX_KEEP_DAYS} days. Choose again.",
+            f"保存期間は0〜{MAX_KEEP_DAYS}日にしてください。",
+        )
     return keep_days

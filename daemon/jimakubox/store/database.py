@@ -12,6 +12,17 @@ FILE_NAME = "jimakubox.sqlite3"
 SCHEMA_VERSION = 1
 
 
+class StoreError(UserError):
+    """The database could not do what was asked."""
+
+
+def failure(error: sqlite3.Error) -> StoreError:
+    return StoreError(
+        f"The database failed ({error}). Check the disk with `jimakubox doctor`.",
+        f"データベースのエラーです（{error}）。jimakubox doctor でディスクを確かめてください。",
+    )
+
+
 def open_database(state_dir: Path) -> sqlite3.Connection:
     """Creates it if need be. Write inside `with db:`, which commits or rolls back."""
     path = state_dir / FILE_NAME
@@ -23,11 +34,13 @@ def open_database(state_dir: Path) -> sqlite3.Connection:
         return _connect(path)
     except OSError as error:
         raise UserError(
-            f"Cannot write to {state_dir} ({error.strerror}). Choose another with --state-dir."
+            f"Cannot write to {state_dir} ({error.strerror}). Choose another with --state-dir.",
+            f"{state_dir} に書き込めません（{error.strerror}）。ディスクを確かめてください。",
         ) from error
     except sqlite3.Error as error:
         raise UserError(
-            f"Cannot open {path} ({error}). Check the disk, or restore a backup."
+            f"Cannot open {path} ({error}). Check the disk, or restore a backup.",
+            f"{path} を開けません（{error}）。ディスクを確かめるか、復元してください。",
         ) from error
 
 
@@ -57,7 +70,10 @@ def _connect(path: Path | str) -> sqlite3.Connection:
         db.row_factory = sqlite3.Row
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > SCHEMA_VERSION:
-            raise UserError(f"{path} was written by a newer jimakubox. Upgrade this one.")
+            raise UserError(
+                f"{path} was written by a newer jimakubox. Upgrade this one.",
+                f"{path} は新しい版の jimakubox のものです。更新してください。",
+            )
         db.executescript(
             # FULL, because pulling the plug is the usual way to stop the box.
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"

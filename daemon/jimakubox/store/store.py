@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from jimakubox.errors import UserError
-from jimakubox.store.database import open_database, open_stand_in
+from jimakubox.store.database import failure, open_database, open_stand_in
 
 log = logging.getLogger(__name__)
 
@@ -26,10 +26,6 @@ class Trouble(StrEnum):
     FULL = "full"
     UNWRITABLE = "unwritable"
     DAMAGED = "damaged"
-
-
-class StoreError(UserError):
-    """The database could not do what was asked."""
 
 
 class Store:
@@ -96,9 +92,7 @@ class Store:
             except sqlite3.DatabaseError as error:
                 if _trouble_of(error) is Trouble.DAMAGED:
                     self._abandon(Trouble.DAMAGED)
-                raise StoreError(
-                    f"The database failed ({error}). Check the disk with `jimakubox doctor`."
-                ) from error
+                raise failure(error) from error
 
         await self.flush()
         return await self._in_thread(transact)

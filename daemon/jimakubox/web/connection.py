@@ -10,7 +10,8 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from jimakubox.access.limits import Allowance
 from jimakubox.errors import UserError
-from jimakubox.web.messages import Message, encode, printable
+from jimakubox.web.messages import Message, encode
+from jimakubox.web.refusals import reasons
 
 MAX_MESSAGE_BYTES = 16 * 1024
 # A page this far behind is cut off. It reconnects and starts again from a snapshot.
@@ -79,7 +80,7 @@ class Connection:
             if message.fields.get("type") != "beat":
                 receive(message)
         except UserError as error:
-            self.send(encode({"type": "refused", "error": printable(str(error))}))
+            self.send(encode({"type": "refused", **reasons(error)}))
 
     async def _refuse_flood(self) -> None:
         try:

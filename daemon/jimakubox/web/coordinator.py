@@ -15,7 +15,8 @@ from jimakubox.room.room import Room
 from jimakubox.speech import to_seconds
 from jimakubox.store import courses, lectures
 from jimakubox.store.expiry import days_left
-from jimakubox.web.messages import Message, whole_number
+from jimakubox.web.lookups import course_of, lecture_of
+from jimakubox.web.messages import Message, misunderstood
 from jimakubox.web.site import Site
 
 
@@ -69,7 +70,10 @@ class Coordinator:
     async def _keyring_saved(self) -> web.Response:
         self._room.save_keyring()
         if not await self._room.store.flush():
-            raise UserError("Done, but the disk has not saved it. Do it again after a restart.")
+            raise UserError(
+                "Done, but the disk has not saved it. Do it again after a restart.",
+                "変更しましたが、保存できていません。再起動後にやり直してください。",
+            )
         return web.json_response({})
 
     async def _courses(self, _: web.Request) -> web.Response:
@@ -84,10 +88,10 @@ class Coordinator:
 
     async def _update_course(self, request: web.Request) -> web.Response:
         fields = _course_fields(await Message.of(request))
-        return await self._save_course(replace(await self._course(request), **fields))
+        return await self._save_course(replace(await course_of(self._room, request), **fields))
 
     async def _change_course_code(self, request: web.Request) -> web.Response:
-        course = await self._course(request)
+        course = await course_of(self._room, request)
         return await self._save_course(replace(course, room_code=new_room_code()))
 
     async def _save_course(self, course: courses.Course) -> web.Response:
@@ -96,9 +100,12 @@ class Coordinator:
         return web.json_response(asdict(self._room.lectern.courses[course.id]))
 
     async def _delete_course(self, request: web.Request) -> web.Response:
-        course, lectern = await self._course(request), self._room.lectern
+        course, lectern = await course_of(self._room, request), self._room.lectern
         if lectern.lecture is not None and lectern.lecture.course_id == course.id:
-            raise UserError("A lecture of this course is running. End it first.")
+            raise UserError(
+                "A lecture of this course is running. End it first.",
+                "この科目の講義中です。先に講義を終了してください。",
+            )
         await self._room.store.call(courses.delete_course, course.id)
         await self._room.reload_courses()
         self._room.deleted.emit(None)
@@ -108,7 +115,7 @@ class Coordinator:
         return web.json_response(await self._room.store.call(_lecture_list))
 
     async def _transcript(self, request: web.Request) -> web.Response:
-        lecture = await self._lecture(request)
+        lecture = await lecture_of(self._room, request)
         entries = [
             {
                 "id": entry.id,
@@ -125,10 +132,9 @@ class Coordinator:
 
     async def _claim(self, request: web.Request) -> web.Response:
         course_id = (await Message.of(request)).number_or_none("course_id")
-        lecture = await self._lecture(request)
+        lecture = await lecture_of(self._room, request)
         await self._room.reload_courses()
-        if course_id is not None and course_id not in self._room.lectern.courses:
-            raise UserError("That course no longer exists. Choose another.")
+        self._room.lectern.check_course(course_id)
         if lecture.id == self._room.status.lecture_id:
             self._room.lectern.choose_course(course_id)
         else:
@@ -136,31 +142,20 @@ class Coordinator:
         return web.json_response({})
 
     async def _delete_lecture(self, request: web.Request) -> web.Response:
-        lecture = await self._lecture(request)
+        lecture = await lecture_of(self._room, request)
         if lecture.id == self._room.status.lecture_id:
-            raise UserError("This lecture is running. End it first.")
+            raise UserError(
+                "This lecture is running. End it first.",
+                "この講義は進行中です。先に終了してください。",
+            )
         await self._room.store.call(lectures.delete_lecture, lecture.id)
         self._room.deleted.emit(None)
         return web.json_response({})
 
-    async def _course(self, request: web.Request) -> courses.Course:
-        await self._room.reload_courses()
-        course = self._room.lectern.courses.get(whole_number(request.match_info["id"], "id"))
-        if course is None:
-            raise web.HTTPNotFound
-        return course
-
-    async def _lecture(self, request: web.Request) -> lectures.Lecture:
-        lecture_id = whole_number(request.match_info["id"], "id")
-        lecture = await self._room.store.call(lectures.get_lecture, lecture_id)
-        if lecture is None:
-            raise web.HTTPNotFound
-        return lecture
-
 
 def _course_fields(message: Message) -> dict[str, Any]:
     if "keep_days" not in message.fields:
-        raise UserError('Say how long to keep transcripts: "keep_days", or null for no limit.')
+        raise misunderstood('Say how long to keep transcripts: "keep_days", or null for no limit.')
     return {
         "name": message.text("name", courses.MAX_NAME_LENGTH),
         "language": message.choice("language", LANGUAGES),

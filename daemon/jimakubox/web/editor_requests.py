@@ -2,10 +2,9 @@
 
 from jimakubox.board.edits import Accept, Drop, Edit, Insert, Replace, Undo
 from jimakubox.board.entry import Kind, Method
-from jimakubox.errors import UserError
 from jimakubox.language import LANGUAGES
 from jimakubox.room.room import Room
-from jimakubox.web.messages import Message
+from jimakubox.web.messages import Message, misunderstood
 from jimakubox.wording import Wording
 
 MAX_TEXT_LENGTH = 1000
@@ -63,4 +62,4 @@ def control(room: Room, editor: str, message: Message) -> None:
         case "prompter":
             room.set_up_prompter(message.table("changes"))
         case _:
-            raise UserError("The box does not know that message. Reload the page.")
+            raise misunderstood("The box does not know that message.")

@@ -16,8 +16,8 @@ from jimakubox.room.room import Room
 from jimakubox.speech import to_seconds
 from jimakubox.web.connection import BEAT, Connection
 from jimakubox.web.editor_requests import control, edit_in
-from jimakubox.web.guard import refuse
-from jimakubox.web.messages import Message, encode
+from jimakubox.web.messages import Message, encode, misunderstood
+from jimakubox.web.refusals import RefusedError, reasons
 from jimakubox.web.site import Site
 
 MAX_CONNECTIONS = 24
@@ -55,7 +55,11 @@ class Editors:
 
     async def _serve(self, request: web.Request) -> web.StreamResponse:
         if len(self._editors) >= MAX_CONNECTIONS:
-            return refuse(503, f"{MAX_CONNECTIONS} editor pages are open already. Close one.")
+            raise RefusedError(
+                503,
+                f"{MAX_CONNECTIONS} editor pages are open already. Close one.",
+                f"修正画面は{MAX_CONNECTIONS}個までです。どれかを閉じてください。",
+            )
         room, caller = self._room, self._site.guard.caller(request)
         connection = Connection(request, SILENCE_SECONDS)
         await connection.accept()
@@ -95,7 +99,7 @@ class Editors:
         try:
             edit = edit_in(message, self._room.lectern.language)
             if edit is None:
-                raise UserError("The box does not know that edit. Reload the page.")
+                raise misunderstood("The box does not know that edit.")
             # Ids start again with each lecture, so an edit held over from the last one is stale.
             meant = message.number_or_none("lecture")
             at_end = isinstance(edit, Insert) and edit.after is None
@@ -105,7 +109,7 @@ class Editors:
         except StaleEditError:
             answer["stale"] = True
         except UserError as error:
-            answer["error"] = str(error)
+            answer |= reasons(error)
         task = asyncio.create_task(self._acknowledge(connection, answer))
         self._acknowledgements.add(task)
         task.add_done_callback(self._acknowledgements.discard)

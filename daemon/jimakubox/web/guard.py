@@ -12,12 +12,15 @@ from jimakubox.access.keyring import Role
 from jimakubox.access.limits import Allowances
 from jimakubox.errors import UserError
 from jimakubox.room.room import Room
+from jimakubox.web.refusals import RefusedError, answer_to, signed_out, too_large, too_many_requests
 
 COOKIES = {
     Role.VIEWER: "jimakubox_viewer",
     Role.EDITOR: "jimakubox_editor",
     Role.COORDINATOR: "jimakubox_coordinator",
 }
+# The seconds that browsers keep one, at most.
+LONGEST_COOKIE = 400 * 86_400
 # A viewer's cookie holds a token for each of the last few courses joined.
 MAX_VIEWER_TOKENS = 12
 # Enough for a class that loads the page at once through one router.
@@ -64,24 +67,42 @@ class Guard:
     async def check(
         self, request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
     ) -> web.StreamResponse:
+        try:
+            self._admit(request)
+            return await handler(request)
+        except web.HTTPRequestEntityTooLarge:
+            return answer_to(too_large())
+        except UserError as error:
+            return answer_to(error)
+
+    def _admit(self, request: web.Request) -> None:
         if not self._requests.spend(request.remote or "", time.monotonic()):
-            return refuse(429, "Too many requests. Wait a moment.")
+            raise too_many_requests()
         if not self._is_own_host(request):
-            return refuse(421, "The box does not answer to this name. Add it to [web] host_names.")
+            raise RefusedError(
+                421,
+                "The box does not answer to this name. Add it to [web] host_names.",
+                "このホスト名では開けません。[web] host_names に追加してください。",
+            )
         own_origin = f"{request.scheme}://{request.host}".lower()
         if request.headers.get(hdrs.ORIGIN, own_origin).lower() != own_origin:
-            return refuse(403, "That request came from another site. Open the box's own page.")
-        if request.match_info.http_exception is None:
-            # A route that was added with no role is closed to all but the coordinator.
-            needed = self.roles.get(request.match_info.route, Role.COORDINATOR)
-            if needed > Role.ANYONE and (role := self.caller(request).role) < needed:
-                if role is Role.ANYONE:
-                    return refuse(401, "Sign in first.")
-                return refuse(403, f"Only the {needed.name.lower()} may do that.")
-        try:
-            return await handler(request)
-        except UserError as error:
-            return refuse(400, str(error))
+            raise RefusedError(
+                403,
+                "That request came from another site. Open the box's own page.",
+                "別のサイトからは操作できません。ボックスのページを開いてください。",
+            )
+        if request.match_info.http_exception is not None:
+            return
+        # A route that was added with no role is closed to all but the coordinator.
+        needed = self.roles.get(request.match_info.route, Role.COORDINATOR)
+        if needed > Role.ANYONE and (role := self.caller(request).role) < needed:
+            if role is Role.ANYONE:
+                raise signed_out()
+            raise RefusedError(
+                403,
+                f"Only the {needed.name.lower()} may do that.",
+                f"この操作ができるのは{'修正者' if needed is Role.EDITOR else '管理者'}だけです。",
+            )
 
     def _is_own_host(self, request: web.Request) -> bool:
         """A stranger's name that resolves to the box would let that site's scripts read it."""
@@ -101,7 +122,24 @@ def viewer_tokens(request: web.Request) -> list[str]:
 
 
 def refuse(status: int, reason: str) -> web.Response:
+    """For a program, which needs no Japanese."""
     return web.json_response({"error": reason}, status=status)
+
+
+def give_cookie(
+    request: web.Request, name: str, value: str, seconds: int = LONGEST_COOKIE, path: str = "/"
+) -> web.Response:
+    response = web.json_response({})
+    response.set_cookie(
+        name,
+        value,
+        max_age=seconds,
+        path=path,
+        httponly=True,
+        samesite="Strict",
+        secure=request.secure,
+    )
+    return response
 
 
 async def add_security_headers(request: web.Request, response: web.StreamResponse) -> None:

@@ -1,7 +1,6 @@
 """What the pages fetch besides text: the room's QR code, and the sound behind a phrase."""
 
 import io
-import wave
 
 import numpy as np
 import segno
@@ -9,10 +8,12 @@ from aiohttp import web
 
 from jimakubox.access.codes import tidy
 from jimakubox.access.keyring import Role
+from jimakubox.audio.wav import wav_of
 from jimakubox.room.room import Room
-from jimakubox.speech import SAMPLE_RATE, Samples, to_samples
-from jimakubox.web.guard import refuse
+from jimakubox.speech import Samples, to_samples
+from jimakubox.web.lookups import address_to_share
 from jimakubox.web.messages import whole_number
+from jimakubox.web.refusals import RefusedError
 from jimakubox.web.site import Site
 
 # A phrase is hard to make out with nothing on either side.
@@ -22,9 +23,7 @@ LONGEST_REPLAY = to_samples(15)
 
 def add_media(room: Room, site: Site) -> None:
     async def qr_code(request: web.Request) -> web.Response:
-        """Of the address that the asker reached, unless only the box itself can reach that."""
-        local = request.url.host in ("localhost", "127.0.0.1", "::1")
-        address = room.address if local else request.url.origin()
+        address = address_to_share(room, request)
         image = io.BytesIO()
         code = segno.make_qr(f"{address}/#{tidy(request.match_info['code'])[:16]}", error="m")
         code.save(image, kind="svg", scale=8, light="white")
@@ -41,20 +40,15 @@ def add_media(room: Room, site: Site) -> None:
             end = min(room.lectern.origin + last.end + LEAD_OUT, start + LONGEST_REPLAY)
             sound = room.replay(start, end) if 0 <= start < end else None
         if sound is None or not sound.any():
-            return refuse(404, "That sound is no longer in memory.")
-        return web.Response(body=wav_of(sound), content_type="audio/wav")
+            raise RefusedError(
+                404, "That sound is no longer held.", "この音声はもう残っていません。"
+            )
+        return web.Response(body=loud_wav(sound), content_type="audio/wav")
 
     site.route("GET", "/api/qr/{code}", Role.EDITOR, qr_code)
     site.route("GET", "/api/replay", Role.EDITOR, replay)
 
 
-def wav_of(sound: Samples) -> bytes:
-    # Raised to near full scale: the editor listens through an earphone in a noisy room.
-    gain = 0.9 * 32767 / max(float(np.abs(sound).max()), 0.01)
-    out = io.BytesIO()
-    with wave.open(out, "wb") as file:
-        file.setnchannels(1)
-        file.setsampwidth(2)
-        file.setframerate(SAMPLE_RATE)
-        file.writeframes((sound * gain).astype("<i2").tobytes())
-    return out.getvalue()
+def loud_wav(sound: Samples) -> bytes:
+    """Raised to near full scale, for an earphone in a noisy room."""
+    return wav_of(sound * np.float32(0.9 / max(float(np.abs(sound).max()), 0.01)))

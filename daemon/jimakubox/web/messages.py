@@ -21,7 +21,7 @@ class Message:
         except (ValueError, RecursionError):
             fields = None
         if not isinstance(fields, dict):
-            raise UserError("That is not a JSON object. Reload the page.")
+            raise misunderstood("That is not a JSON object.")
         self.fields: dict[str, Any] = fields
 
     @classmethod
@@ -34,7 +34,10 @@ class Message:
         if not isinstance(value, str):
             raise _bad(name, "text")
         if len(value) > longest:
-            raise UserError(f'"{name}" is longer than {longest} characters. Send it in parts.')
+            raise UserError(
+                f'"{name}" is longer than {longest} characters. Shorten it.',
+                f"長すぎます。{longest}文字以内にしてください。",
+            )
         return printable(value)
 
     def choice(self, name: str, choices: Iterable[Choice]) -> Choice:
@@ -78,6 +81,13 @@ def whole_number(text: str | None, name: str) -> int:
     return int(text)
 
 
+def misunderstood(detail: str) -> UserError:
+    """The box's own pages send no such thing, so the detail is for a programmer."""
+    return UserError(
+        f"{detail} Reload the page.", "送られた内容を読めません。ページを再読み込みしてください。"
+    )
+
+
 def printable(text: str) -> str:
     return "".join(map(_printable, text))
 
@@ -98,4 +108,4 @@ def _printable(character: str) -> str:
 
 
 def _bad(name: str, wanted: str) -> UserError:
-    return UserError(f'"{name}" must be {wanted}. Reload the page.')
+    return misunderstood(f'"{name}" must be {wanted}.')

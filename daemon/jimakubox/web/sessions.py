@@ -10,15 +10,28 @@ from jimakubox.access.codes import digest, tidy
 from jimakubox.access.keyring import COORDINATOR_SECONDS, Role
 from jimakubox.access.limits import Attempts
 from jimakubox.room.room import Room
-from jimakubox.web.guard import COOKIES, MAX_VIEWER_TOKENS, refuse, token, viewer_tokens
+from jimakubox.web.guard import COOKIES, MAX_VIEWER_TOKENS, give_cookie, token, viewer_tokens
 from jimakubox.web.messages import Message
+from jimakubox.web.refusals import RefusedError
 from jimakubox.web.site import Site
 
-# The longest that browsers keep a cookie.
-PAIRED_SECONDS = 400 * 86_400
 MAX_NAME_LENGTH = 20
 
 ROLES = {"viewer": Role.VIEWER, "editor": Role.EDITOR, "coordinator": Role.COORDINATOR}
+WRONG = {
+    Role.VIEWER: (
+        "That room code is wrong, or has been changed. Check it.",
+        "ルームコードが違うか、変更されています。確かめてください。",
+    ),
+    Role.EDITOR: (
+        "That code is wrong, used or out of date. Get a new one.",
+        "コードが違うか、使用済みか、期限切れです。新しいコードを出してください。",
+    ),
+    Role.COORDINATOR: (
+        "The password is wrong, or the link is used or out of date.",
+        "パスワードが違うか、リンクが使用済みか期限切れです。",
+    ),
+}
 
 
 class Sessions:
@@ -54,7 +67,11 @@ class Sessions:
         name = message.text("name", MAX_NAME_LENGTH, default="").strip()
         attempts, address = self._attempts[role], request.remote or ""
         if not attempts.begin(address, time.monotonic()):
-            return refuse(429, "Too many wrong attempts. Wait a minute.")
+            raise RefusedError(
+                429,
+                "Too many wrong attempts. Wait a minute.",
+                "失敗が続きました。1分待ってください。",
+            )
         if role is Role.VIEWER:
             granted = self._join(request, secret)
         elif role is Role.EDITOR:
@@ -62,18 +79,11 @@ class Sessions:
         else:
             granted = await self._admit(secret)
         if granted is None:
-            return refuse(401, "That is wrong, used or out of date. Check it, or get a new one.")
+            raise RefusedError(401, *WRONG[role])
         attempts.succeeded(address)
-        response = web.json_response({})
-        response.set_cookie(
-            COOKIES[role],
-            granted,
-            max_age=COORDINATOR_SECONDS if role is Role.COORDINATOR else PAIRED_SECONDS,
-            httponly=True,
-            samesite="Strict",
-            secure=request.secure,
-        )
-        return response
+        if role is Role.COORDINATOR:
+            return give_cookie(request, COOKIES[role], granted, COORDINATOR_SECONDS)
+        return give_cookie(request, COOKIES[role], granted)
 
     def _codes(self) -> list[str]:
         courses = self._room.lectern.courses.values()

@@ -17,7 +17,7 @@ Page = Literal["viewer", "editor", "coordinator"]
 
 
 class Site:
-    """A handler may raise `UserError`, which is answered as 400 with `{"error": text}`.
+    """A handler may raise `UserError`, which is answered as 400 with its two wordings.
 
     Bodies are limited to `MAX_BODY_BYTES`. An upload sets its own limit with
     `request.clone(client_max_size=...)`, or reads `request.content` and counts.

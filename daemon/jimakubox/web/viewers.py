@@ -9,13 +9,12 @@ from aiohttp import web
 from jimakubox.access.keyring import Role
 from jimakubox.access.limits import Allowance, Allowances
 from jimakubox.board.entry import Entry, Method
-from jimakubox.errors import UserError
 from jimakubox.room.room import Room
 from jimakubox.room.status import Status
 from jimakubox.web.connection import BEAT, Connection
-from jimakubox.web.guard import refuse
 from jimakubox.web.layouts import Layout, Shape
-from jimakubox.web.messages import Message, encode, whole_number
+from jimakubox.web.messages import Message, encode, misunderstood, whole_number
+from jimakubox.web.refusals import RefusedError, too_many_requests
 from jimakubox.web.site import Site
 
 MAX_VIEWERS = 500
@@ -51,9 +50,12 @@ class Viewers:
     async def _serve(self, request: web.Request) -> web.StreamResponse:
         shape = _shape(request)
         if self._room.viewers >= MAX_VIEWERS:
-            return refuse(503, f"The box serves {MAX_VIEWERS} viewers at most. Close another.")
-        if not self._may_page(request):
-            return refuse(429, "Too many connections. Wait a moment.")
+            raise RefusedError(
+                503,
+                f"The box serves {MAX_VIEWERS} viewers at most. Close another.",
+                f"同時に見られるのは{MAX_VIEWERS}台までです。ほかの画面を閉じてください。",
+            )
+        self._pay_for_page(request)
         viewer = Connection(request, SILENCE_SECONDS)
         await viewer.accept()
         layout = self._layout(shape)
@@ -61,8 +63,7 @@ class Viewers:
 
         def receive(message: Message) -> None:
             if message.choice("type", ["older", "missed"]) == "older":
-                if not self._may_page(request):
-                    raise UserError("Too many requests. Wait a moment.")
+                self._pay_for_page(request)
                 viewer.send(encode(layout.older(message.number("before"))))
             elif missed.spend(time.monotonic()):
                 self._room.missed.emit(message.number_or_none("entry"))
@@ -80,8 +81,9 @@ class Viewers:
             layout.viewers.discard(viewer)
             self._room.viewers -= 1
 
-    def _may_page(self, request: web.Request) -> bool:
-        return self._pages.spend(request.remote or "", time.monotonic())
+    def _pay_for_page(self, request: web.Request) -> None:
+        if not self._pages.spend(request.remote or "", time.monotonic()):
+            raise too_many_requests()
 
     def _layout(self, shape: Shape) -> Layout:
         layout = self._layouts.pop(shape, None)
@@ -125,7 +127,7 @@ def _shape(request: web.Request) -> Shape:
     method = request.query.get("method", "")
     columns = whole_number(request.query.get("columns", "18"), "columns")
     if columns not in COLUMNS or method not in ("", *Method):
-        raise UserError(
+        raise misunderstood(
             f"Ask for {COLUMNS[0]} to {COLUMNS[-1]} columns, and a method of {', '.join(Method)}."
         )
     return Shape(Method(method) if method else None, columns, request.query.get("furigana") == "1")

@@ -1,6 +1,6 @@
 // The editor's page.
 
-import { attachModules } from "../shared/api.js";
+import { attachModules, reasonIn } from "../shared/api.js";
 import { byId, flash } from "../shared/dom.js";
 import { askFor, hasRole, signIn } from "../shared/gate.js";
 import { onEnter } from "../shared/ime.js";
@@ -53,17 +53,17 @@ const handlers = {
   },
   vitals: (message) => showVitals((vitals = message), status, desk.you),
   draft: ({ text }) => transcript.showDraft(text),
-  done({ request, stale, error }) {
-    const edit = outbox.settle(request);
+  done(answer) {
+    const edit = outbox.settle(answer.request);
     const changed = t("先に変更されていました。いまの文を確かめて、もう一度どうぞ", "That had changed. Look at it, then send again");
-    if (edit && (stale || error)) desk.refused(edit, error ?? changed);
+    if (edit && (answer.stale || answer.error)) desk.refused(edit, reasonIn(answer) ?? changed);
   },
   missed({ entry }) {
     missedUntil = Date.now() + MISSED_MS;
     transcript.mark("missed", entry === null ? [] : entries.between(entry - 6, entry).map(({ id }) => id));
   },
   flash: (wording) => flash(say(wording)),
-  refused: ({ error }) => flash(error, 4),
+  refused: (refusal) => flash(reasonIn(refusal), 4),
 };
 
 const link = new Link({

@@ -4,20 +4,20 @@ import { t } from "./words.js";
 
 const TIMEOUT_MS = 15000;
 
-/** Resolves to the JSON answer. Rejects with an Error that has `status` (0 if unreachable). */
+/** Why the box refused, in the page's language. */
+export const reasonIn = ({ error, error_ja: ja }) => t(ja, error);
+
+/**
+ * Sends a File as it is, with no time limit, and any other body as JSON. Resolves to the answer.
+ * Rejects with an Error that has `status` (0 if unreachable).
+ */
 export async function api(method, path, body, timeoutMs = TIMEOUT_MS) {
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), timeoutMs);
+  const isFile = body instanceof File;
+  const timer = isFile ? undefined : setTimeout(() => abort.abort(), timeoutMs);
   let response;
   try {
-    response = await fetch(path, {
-      method,
-      signal: abort.signal,
-      ...(body !== undefined && {
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-      }),
-    });
+    response = await fetch(path, { method, signal: abort.signal, body: isFile ? body : JSON.stringify(body) });
   } catch {
     const reason = t("字幕ボックスに接続できません。Wi-Fi を確かめてください。", "Cannot reach the box. Check the Wi-Fi.");
     throw Object.assign(new Error(reason), { status: 0 });
@@ -26,7 +26,9 @@ export async function api(method, path, body, timeoutMs = TIMEOUT_MS) {
   }
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
-  throw Object.assign(new Error(answer.error ?? response.statusText), { status: response.status });
+  const { status } = response;
+  const unexplained = t(`エラーが起きました（${status}）。ページを再読み込みしてください。`, `That failed (${status}). Reload the page.`);
+  throw Object.assign(new Error(reasonIn(answer) ?? unexplained), { status });
 }
 
 /** Lets the features that are attached to the box add to this page. */

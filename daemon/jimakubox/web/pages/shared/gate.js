@@ -2,7 +2,6 @@
 
 import { api } from "./api.js";
 import { byId } from "./dom.js";
-import { t } from "./words.js";
 
 const ROLES = ["anyone", "viewer", "editor", "coordinator"];
 
@@ -26,7 +25,7 @@ export async function signIn(role) {
     }
     if (admitted || (role === "viewer" && session.knows_a_code)) return open();
   } catch (error) {
-    problem = explain(error);
+    problem = error.message;
   }
   return askFor(role, problem);
 }
@@ -45,7 +44,7 @@ export function askFor(role, problem = "") {
         form.reset();
         resolve(open());
       } catch (error) {
-        byId("gate-error").textContent = explain(error);
+        byId("gate-error").textContent = error.message;
       }
     };
   });
@@ -54,14 +53,4 @@ export function askFor(role, problem = "") {
 function open() {
   byId("gate").hidden = true;
   byId("app").hidden = false;
-}
-
-function explain(error) {
-  if (error.status === 401) {
-    return t("違うか、使用済みか、期限切れです。確かめてもう一度どうぞ。", "That is wrong, used or out of date. Check it and try again.");
-  }
-  if (error.status === 429) {
-    return t("失敗が続きました。1分待ってください。", "Too many wrong attempts. Wait a minute.");
-  }
-  return error.message;
 }
