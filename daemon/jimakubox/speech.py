@@ -1,7 +1,7 @@
 """The frozen values that pass between stages. Every time is a count of samples."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
@@ -42,6 +42,13 @@ class Heard:
     rivals: tuple[Rival, ...] = ()
     # Evidence that only some engines have, by name, for the triage trained on that engine.
     cues: Mapping[str, float] = field(default_factory=dict)
+
+
+def shifted(words: tuple[Heard, ...], offset: int) -> tuple[Heard, ...]:
+    """The same words on another clock, none of them before its zero."""
+    return tuple(
+        replace(w, start=max(0, w.start + offset), end=max(0, w.end + offset)) for w in words
+    )
 
 
 @dataclass(frozen=True, slots=True)

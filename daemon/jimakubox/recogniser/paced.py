@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from jimakubox.audio.level import Leveller
 from jimakubox.recogniser.engine import Engine
-from jimakubox.speech import Heard, Samples, Update, to_samples, to_seconds
+from jimakubox.speech import Samples, Update, shifted, to_samples, to_seconds
 
 BUSY_SHARE = 0.68
 # Idle time is banked only this far, so that a pause does not pay for a burst.
@@ -59,12 +59,10 @@ class Recogniser:
 
     def _on_stream(self, updates: list[Update]) -> list[Update]:
         """The engine's clock does not count what was skipped."""
-        return [shifted(update, self._skipped) for update in updates] if self._skipped else updates
+        return [_moved(update, self._skipped) for update in updates] if self._skipped else updates
 
 
-def shifted(update: Update, offset: int) -> Update:
-    def moved(words: tuple[Heard, ...]) -> tuple[Heard, ...]:
-        return tuple(replace(w, start=w.start + offset, end=w.end + offset) for w in words)
-
+def _moved(update: Update, offset: int) -> Update:
     gap = update.gap and (update.gap[0] + offset, update.gap[1] + offset)
-    return replace(update, words=moved(update.words), draft=moved(update.draft), gap=gap)
+    words, draft = shifted(update.words, offset), shifted(update.draft, offset)
+    return replace(update, words=words, draft=draft, gap=gap)
