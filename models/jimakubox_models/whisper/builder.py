@@ -7,16 +7,21 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 import onnx
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
 from jimakubox_models.whisper.mel import Floats
+
+# Weights in a file of their own are mapped rather than parsed: a quicker, smaller start.
+LARGE_BYTES = 65536
 
 
 class Builder:
     """Values are names. `ranges` holds each layer's largest inputs, by channel, once measured."""
 
-    def __init__(self, ranges: Mapping[str, Floats] | None) -> None:
+    def __init__(self, path: Path, ranges: Mapping[str, Floats] | None) -> None:
         self.ranges = ranges
+        self._path, self._weights = path, path.with_suffix(".weights")
+        self._weights.unlink(missing_ok=True)
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
         self._inputs: dict[str, onnx.ValueInfoProto] = {}
@@ -68,7 +73,7 @@ class Builder:
         spread = largest / np.maximum(np.abs(weight).max(axis=0), 1e-3)
         return np.asarray(np.sqrt(spread), np.float32)
 
-    def save(self, path: Path) -> None:
+    def save(self) -> None:
         # Outputs are renamed, since an Identity node would copy them.
         for node in self._nodes:
             for names in (node.input, node.output):
@@ -78,17 +83,19 @@ class Builder:
             for name in self._outputs.values()
         ]
         inputs = list(self._inputs.values())
-        graph = helper.make_graph(self._nodes, path.stem, inputs, outputs, self._constants)
+        graph = helper.make_graph(self._nodes, self._path.stem, inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
-        # Weights in a file of their own are mapped rather than parsed: a quicker, smaller start.
-        weights = path.with_suffix(".weights")
-        weights.unlink(missing_ok=True)
-        onnx.save(
-            model, path, save_as_external_data=True, location=weights.name, size_threshold=65536
-        )
+        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), self._path)
 
     def _constant(self, value: npt.ArrayLike) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
+        array = np.ascontiguousarray(value)
+        tensor = numpy_helper.from_array(array, name)
+        if array.nbytes >= LARGE_BYTES:
+            # Written at once, and then copied: protobuf frees a field only with its message.
+            external_data_helper.set_external_data(tensor, self._weights.name)
+            external_data_helper.save_external_data(tensor, str(self._weights.parent))
+            tensor.ClearField("raw_data")
+            tensor = TensorProto.FromString(tensor.SerializeToString())
+        self._constants.append(tensor)
         return name

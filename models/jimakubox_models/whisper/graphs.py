@@ -6,6 +6,7 @@ returns them with the new ones added, so that no frame or token need be computed
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from onnx import TensorProto
@@ -14,6 +15,9 @@ from jimakubox_models.whisper.builder import Builder
 from jimakubox_models.whisper.mel import Floats
 
 HEAD = 64
+
+# None while they are still to be measured.
+Ranges = Mapping[str, Floats] | None
 
 
 @dataclass(frozen=True)
@@ -26,8 +30,8 @@ class Checkpoint:
 
 
 class _Layers(Builder):
-    def __init__(self, checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -> None:
-        super().__init__(ranges)
+    def __init__(self, path: Path, checkpoint: Checkpoint, ranges: Ranges) -> None:
+        super().__init__(path, ranges)
         self.weight = checkpoint.weight
         self.heads = checkpoint.heads
 
@@ -99,9 +103,9 @@ class _AudioLayers(_Layers):
         return [self.op("Slice", self.input(name), *span, [axis]) for span in spans]
 
 
-def encoder_graph(checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -> Builder:
+def write_encoder(path: Path, checkpoint: Checkpoint, ranges: Ranges) -> None:
     """Its own layers come first; the layers after them are the decoder's view of the audio."""
-    graph, layers = _AudioLayers(checkpoint, ranges), checkpoint.layers
+    graph, layers = _AudioLayers(path, checkpoint, ranges), checkpoint.layers
     state = graph.op("Unsqueeze", graph.op("Transpose", graph.input("mel")), [0])
     for stride in (1, 2):
         weight, bias = graph.projection(f"encoder.conv{stride}")
@@ -120,12 +124,12 @@ def encoder_graph(checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -
     audio = graph.by_head(graph.normed_linear(state, "encoder.layer_norm", projections), 2 * layers)
     for layer in range(layers):
         graph.remembered(layers + layer, *audio[2 * layer : 2 * layer + 2])
-    return graph
+    graph.save()
 
 
-def decoder_graph(checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -> Builder:
+def write_decoder(path: Path, checkpoint: Checkpoint, ranges: Ranges) -> None:
     """`mask` says which tokens each new one follows, so one call can extend a whole tree."""
-    graph = _Layers(checkpoint, ranges)
+    graph = _Layers(path, checkpoint, ranges)
     state, mask = graph.input("tokens"), graph.input("mask")
     timing = []
     for layer in range(checkpoint.layers):
@@ -145,12 +149,12 @@ def decoder_graph(checkpoint: Checkpoint, ranges: Mapping[str, Floats] | None) -
     graph.output("states", graph.norm(state, "decoder.layer_norm"))
     all_timing = graph.op("Concat", *timing, axis=0)
     graph.output("attention", graph.op("ReduceMean", all_timing, [0], keepdims=0))
-    return graph
+    graph.save()
 
 
-def output_graph(embeddings: Floats, ranges: Mapping[str, Floats]) -> Builder:
+def write_output(path: Path, embeddings: Floats, ranges: Mapping[str, Floats]) -> None:
     """Log-probabilities of the tokens whose embeddings are given."""
-    graph = Builder(ranges)
+    graph = Builder(path, ranges)
     states = graph.input("states")
     divisor = graph.balance("states", states, embeddings)
     scores = graph.linear(
@@ -159,4 +163,4 @@ def output_graph(embeddings: Floats, ranges: Mapping[str, Floats]) -> Builder:
         np.zeros(len(embeddings), np.float32),
     )
     graph.output("scores", graph.op("LogSoftmax", scores))
-    return graph
+    graph.save()

@@ -2,6 +2,7 @@
 
 import fcntl
 import logging
+import os
 import pickle
 import shutil
 import subprocess
@@ -69,7 +70,7 @@ def _download(name: str) -> Path:
 
 
 def _convert(job: tuple[str, Path, Path, Mapping[str, Sequence[Floats]]], lock: int) -> None:
-    """In a process of its own, since it can take more memory than a small Pi has.
+    """In a process of its own, so that running out of memory ends in a message.
 
     That process shares the lock, so no other conversion starts even if this one's parent is killed.
     """
@@ -78,6 +79,8 @@ def _convert(job: tuple[str, Path, Path, Mapping[str, Sequence[Floats]]], lock: 
         input=pickle.dumps(job),
         stdout=subprocess.PIPE,
         pass_fds=[lock],
+        # Left to itself, glibc keeps a gigabyte of freed arrays in its heap. See mallopt(3).
+        env=os.environ | {"MALLOC_MMAP_THRESHOLD_": "131072"},
     )
     if ended.returncode:
         raise ModelError(
