@@ -8,10 +8,12 @@ import aiohttp
 
 from jimakubox.access.keyring import Role
 from jimakubox.pipeline.hearing import Hearing, MicrophoneState, RecogniserState
+from jimakubox.room import moments
 from jimakubox.room.clock import StreamClock
 from jimakubox.room.wiring import Plan, open_daemon
 from jimakubox.settings import Settings, WebSettings
 from jimakubox.speech import Label, Phrase, to_samples
+from jimakubox.store.courses import create_course
 from jimakubox.web.network import listen, tls_context
 
 # Not localhost, which browsers treat as secure and so would hide a missing API.
@@ -43,6 +45,12 @@ class Hall:
 
     def text(self):
         return "".join(entry.text for entry in self.room.board.entries() if not entry.dropped)
+
+    async def choose_new_course(self, name="線形代数", language="ja", keep_days=30):
+        course = await self.room.store.call(create_course, name, language, keep_days)
+        await self.room.reload_courses()
+        self.room.lectern.choose_course(course.id)
+        return course
 
     def secret(self, role):
         return self.room.room_code if role is Role.VIEWER else self.room.keyring.issue_link(role)
@@ -84,3 +92,10 @@ async def receive(socket, kind, where=lambda message: True):
                 await socket.send_json(message)
             if message["type"] == kind and where(message):
                 return message
+
+
+def reboot(monkeypatch, folder):
+    """From now on the kernel is another, and no time server has set its clock."""
+    (folder / "boot_id").write_text("another")
+    monkeypatch.setattr(moments, "BOOT_ID", folder / "boot_id")
+    monkeypatch.setattr(moments, "trusted_time", lambda: None)

@@ -11,6 +11,7 @@ from jimakubox.pipeline.hearing import MicrophoneState
 from jimakubox.speech import Label
 from tests.browser import LAPTOP, TABLET, TABLET_UPRIGHT, accessibility_violations
 from tests.pages.relay import relay_to
+from tests.rooms import open_hall, reboot
 from tests.waiting import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -236,3 +237,16 @@ async def test_the_lecture_and_the_prompter_are_run_from_here(devices, hall):
     page.on("dialog", lambda dialog: dialog.accept())
     await page.tap("#start-or-end")
     await expect(page.locator("#idle")).to_be_visible()
+
+
+async def test_the_open_page_resumes_the_lecture_after_a_power_cut(devices, tmp_path, monkeypatch):
+    async with open_hall(tmp_path) as hall:
+        page = await seated(devices, hall)
+        await hall.choose_new_course()
+        hall.say("前の話。")
+        await expect(page.locator("#paragraphs")).to_have_text("前の話。")
+    reboot(monkeypatch, tmp_path)
+    async with open_hall(tmp_path, port=hall.port) as hall:
+        hall.say("続き。")
+        await expect(page.locator("#paragraphs")).to_have_text("前の話。［…］続き。")
+        await expect(page.locator("#title")).to_have_text("線形代数")

@@ -1,16 +1,10 @@
-import time
-
 import pytest
 
 from jimakubox.access.keyring import Role
-from jimakubox.board.edits import Replace
-from jimakubox.board.entry import Method
 from jimakubox.errors import UserError
 from jimakubox.pipeline.hearing import MicrophoneState, RecogniserState
-from jimakubox.room import saved
 from jimakubox.settings import PrompterSettings, Settings
-from jimakubox.speech import GAP_MARK, Label, Phrase, to_samples
-from jimakubox.store.courses import create_course
+from jimakubox.speech import Label, Phrase
 from jimakubox.store.database import FILE_NAME
 from jimakubox.store.lectures import list_lectures, load_entries
 from tests.rooms import open_hall
@@ -71,58 +65,8 @@ async def test_a_pause_survives_a_restart_and_blocks_the_start(tmp_path):
         assert (hall.room.status.notice.code, hall.room.status.lecture_id) == ("paused", None)
 
 
-@pytest.mark.parametrize("jump", [0, 5 * 365 * 86400, -5 * 365 * 86400])
-async def test_a_restart_resumes_the_lecture_whatever_the_clock_says(tmp_path, monkeypatch, jump):
-    async with open_hall(tmp_path) as hall:
-        course = await hall.room.store.call(create_course, "線形代数", "en", 30)
-        await hall.room.reload_courses()
-        hall.room.lectern.choose_course(course.id)
-        hall.room.set_method(Method.DRAFT)
-        hall.say(" The")
-        hall.wait(600)
-        hall.room.edit("aki", Replace({hall.doubt(" I can value").id: 0}, "eigenvalue"))
-    later = time.time() + jump
-    monkeypatch.setattr(time, "time", lambda: later)
-    async with open_hall(tmp_path) as hall:
-        hall.say(" is two")
-        status, entries = hall.room.status, await hall.room.store.call(load_entries, 1)
-        assert (status.course_name, status.language, status.method) == ("線形代数", "en", "draft")
-        assert "".join(entry.text for entry in entries) == f" The eigenvalue {GAP_MARK} is two"
-        assert entries[1].raw == " I can value"
-        assert to_samples(600) < entries[1].end < entries[3].start < to_samples(610)
-
-
-async def test_yesterdays_lecture_is_ended_not_resumed(tmp_path, monkeypatch):
-    async with open_hall(tmp_path) as hall:
-        hall.say("昨日の話")
-    later = time.time() + 86400
-    monkeypatch.setattr(time, "time", lambda: later)
-    async with open_hall(tmp_path) as hall:
-        assert hall.text() == ""
-        assert [lecture.ended for lecture in await hall.room.store.call(list_lectures)] == [True]
-
-
-@pytest.mark.parametrize(
-    ("microphone", "rebooted", "resumed"),
-    [("no_signal", True, False), ("no_signal", False, True), ("ok", True, True)],
-)
-async def test_a_box_that_was_packed_up_starts_a_new_lecture(
-    tmp_path, monkeypatch, microphone, rebooted, resumed
-):
-    async with open_hall(tmp_path) as hall:
-        hall.say("今日はここまで。")
-        hall.wait(60, microphone=MicrophoneState(microphone))
-    if rebooted:
-        (tmp_path / "boot_id").write_text("another")
-        monkeypatch.setattr(saved, "BOOT_ID", tmp_path / "boot_id")
-    async with open_hall(tmp_path) as hall:
-        assert bool(hall.text()) == resumed
-
-
 async def test_a_course_that_keeps_nothing_loses_its_transcript_at_the_end(hall):
-    course = await hall.room.store.call(create_course, "非公開", "ja", 0)
-    await hall.room.reload_courses()
-    hall.room.lectern.choose_course(course.id)
+    await hall.choose_new_course(keep_days=0)
     deletions = []
     hall.room.deleted.connect(deletions.append)
     hall.say("ここだけの話")

@@ -96,19 +96,78 @@ async def test_a_room_code_opens_its_own_course_only(hall):
     stranger, student = await hall.client(Role.VIEWER), await hall.client()
     assert await sign_in(student, "viewer", course["room_code"]) == 200
     assert await role_of(student) == "anyone"
-    strangers_socket = await stranger.ws_connect("/ws/viewer")
-    await receive(strangers_socket, "snapshot")
 
     hall.room.lectern.choose_course(course["id"])
     hall.say("履修者だけの話")
-    heard = "".join(await messages_until_closed(strangers_socket))
-    assert "履修者" not in heard and "線形代数" not in heard
+    assert await role_of(stranger) == "anyone"
     students_socket = await student.ws_connect("/ws/viewer")
     assert "履修者" in str(await receive(students_socket, "snapshot"))
 
     hall.room.end_lecture()
     hall.say("次の授業")
     assert "次の授業" not in "".join(await messages_until_closed(students_socket))
+
+
+async def watching(hall):
+    client = await hall.client(Role.VIEWER)
+    socket = await client.ws_connect("/ws/viewer")
+    await receive(socket, "snapshot")
+    return client, socket
+
+
+@pytest.mark.parametrize("under_way", [False, True])
+async def test_choosing_a_course_keeps_those_who_were_watching_and_lets_nobody_new_in(
+    hall, under_way
+):
+    if under_way:
+        hall.say("始めます。")
+    earlier_code = hall.room.room_code
+    (awake, socket), (asleep, closed) = await watching(hall), await watching(hall)
+    await closed.close()
+    course = await hall.choose_new_course()
+    hall.say("続きです。")
+    await receive(socket, "lines", lambda lines: "続きです" in str(lines))
+    latecomer = await hall.client()
+    assert await sign_in(latecomer, "viewer", earlier_code) == 200
+    assert (await role_of(asleep), await role_of(latecomer)) == ("viewer", "anyone")
+
+    await socket.close()
+    hall.room.end_lecture()
+    hall.room.lectern.choose_course(course.id)
+    assert await role_of(awake) == "anyone"
+
+
+async def test_a_guest_keeps_the_lecture_through_a_restart(tmp_path):
+    async with open_hall(tmp_path) as hall:
+        (cookie,) = (await watching(hall))[0].cookie_jar
+        await hall.choose_new_course()
+        hall.say("始めます。")
+    async with open_hall(tmp_path) as hall:
+        client = await hall.client()
+        client.cookie_jar.update_cookies({cookie.key: cookie.value})
+        assert (hall.room.status.course_id, await role_of(client)) == (1, "viewer")
+
+
+@pytest.mark.parametrize(
+    ("changed", "stays"), [("box", False), ("courses/1", False), ("courses/2", True)]
+)
+async def test_changing_a_code_shuts_out_the_guests_it_concerns(hall, changed, stays):
+    coordinator, (guest, _) = await hall.client(Role.COORDINATOR), await watching(hall)
+    await hall.choose_new_course()
+    await coordinator.post("/api/courses", json={**COURSE, "name": "物理"})
+    (await coordinator.post(f"/api/{changed}/room-code")).raise_for_status()
+    assert (await role_of(guest) == "viewer") == stays
+
+
+async def test_an_editor_sees_the_guests_and_can_shut_them_out(hall):
+    editor = await (await hall.client(Role.EDITOR)).ws_connect("/ws/editor")
+    guest, socket = await watching(hall)
+    await hall.choose_new_course()
+    await receive(editor, "status", lambda status: status["guests"] == 1)
+    await editor.send_json({"type": "dismiss_guests"})
+    await receive(editor, "status", lambda status: status["guests"] == 0)
+    await messages_until_closed(socket)
+    assert await role_of(guest) == "anyone"
 
 
 async def test_a_pairing_code_works_once_and_the_pairing_outlasts_a_restart(tmp_path):

@@ -84,13 +84,13 @@ class _Routes:
         return give_cookie(request, COOKIE, ".".join(secrets), path="/api/archive")
 
     async def lectures(self, request: web.Request) -> web.Response:
-        allowed, running = await self._courses(request), self._room.status.lecture_id
+        allowed = await self._courses(request)
 
         def listed(db: sqlite3.Connection) -> list[dict[str, object]]:
             return [
                 {**asdict(lecture), **lectures.outline(db, lecture.id)}
                 for lecture in lectures.list_lectures(db)
-                if lecture.id != running and (allowed is None or lecture.course_id in allowed)
+                if lecture.ended and (allowed is None or lecture.course_id in allowed)
             ]
 
         await self._room.reload_courses()
@@ -160,7 +160,7 @@ class _Routes:
     async def correct(self, request: web.Request) -> web.Response:
         message = await Message.of(request)
         lecture_id, entry_id = (whole_number(request.match_info[n], n) for n in ("id", "entry"))
-        if lecture_id == self._room.status.lecture_id:
+        if lecture_id in (self._room.status.lecture_id, self._room.interruption.lecture_id):
             raise UserError(
                 "This lecture is running. Correct it on the editor's page.",
                 "この講義は進行中です。修正画面で直してください。",

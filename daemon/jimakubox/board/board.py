@@ -27,6 +27,7 @@ class Board:
         self.seat = Seat()
         self.now = 0
         self.seated_at = 0
+        self.handoffs = 0
         self.collapsed = False
         self.manual = False
         self._time_outs = 0
@@ -149,6 +150,7 @@ class Board:
     def _reseat(self, outgoing: str | None) -> list[Entry]:
         if self.seat.holder != outgoing:
             self.seated_at, self._time_outs = self.now, 0
+            self.handoffs += 1
             # With nobody to type, recognition is better than an empty screen.
             self.manual = self.manual and self.seat.holder is not None
             if outgoing in self.seat.editors and self.seat.holder is not None:

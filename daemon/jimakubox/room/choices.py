@@ -7,6 +7,7 @@ from typing import Any
 from jimakubox.board.entry import Method
 from jimakubox.errors import UserError
 from jimakubox.settings import PrompterSettings, revise
+from jimakubox.speech import Phrase
 
 # The others name files on the box, which a tablet has no business choosing.
 PROMPTER_KEYS = frozenset(
@@ -19,6 +20,8 @@ class Choices:
         self.paused = bool(stored.get("paused", False))
         self.method = Method(stored.get("method", Method.TRIAGE))
         self._from_file = from_file
+        # The last pause, in stream time.
+        self._pause = range(0)
         # A key that has since been changed in the settings file is the later choice, and wins.
         self.prompter = replace(
             from_file,
@@ -28,6 +31,15 @@ class Choices:
                 if getattr(from_file, key) == in_file
             },
         )
+
+    def set_paused(self, paused: bool, now: int) -> None:
+        self._pause = range(now, now) if paused else range(self._pause.start, now)
+        self.paused = paused
+
+    def spoken_in_pause(self, phrase: Phrase) -> bool:
+        # The last words before a pause are still on their way when it begins, and are kept.
+        began_in_pause = phrase.start >= self._pause.start
+        return began_in_pause and (self.paused or phrase.end <= self._pause.stop)
 
     def set_up_prompter(self, changes: Mapping[str, object]) -> None:
         prompter, problems = revise(self.prompter, changes)

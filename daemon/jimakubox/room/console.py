@@ -26,6 +26,8 @@ class Console:
             _say("This is the demo: a synthetic voice reading a made-up lecture.")
         if room.lectern.lecture is not None:
             _say("Resuming the lecture that was running.")
+        elif room.interruption.unfinished:
+            _say("A lecture was left running. An editor can go on with it from their page.")
         if room.paused:
             _say("Captions are paused. Resume them from the editor's page or with the button.")
         _say(f"Viewer:      {room.status.viewer_url}")

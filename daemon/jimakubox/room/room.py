@@ -1,49 +1,38 @@
 """The running room. Pages, devices and course features all act through it and listen to it."""
 
 import logging
-import statistics
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Self
 
-from jimakubox.access.keyring import Keyring
 from jimakubox.board.board import Board
 from jimakubox.board.edits import Edit, Insert
 from jimakubox.board.entry import Entry, Method
 from jimakubox.phrases.cutter import Respell
-from jimakubox.pipeline.hearing import Hearing, MicrophoneState
+from jimakubox.pipeline.hearing import Hearing
 from jimakubox.room.choices import Choices
 from jimakubox.room.clock import StreamClock
+from jimakubox.room.door import Door
 from jimakubox.room.faults import (
-    COLLAPSED,
-    STORE_FAULTS,
-    hearing_faults,
     notice_for,
     settings_fault,
 )
+from jimakubox.room.gauges import Gauges
+from jimakubox.room.interruption import Interruption
 from jimakubox.room.lectern import Lectern
 from jimakubox.room.saved import Saved, read_back
 from jimakubox.room.signals import Signal
+from jimakubox.room.silence import Silence
 from jimakubox.room.status import Fault, Status
 from jimakubox.settings import Settings
-from jimakubox.speech import GAP_MARK, Label, Phrase, Samples, to_samples, to_seconds
+from jimakubox.speech import Label, Phrase, Samples
 from jimakubox.store.courses import list_courses
-from jimakubox.store.database import set_state
 from jimakubox.store.expiry import UNCLAIMED_KEEP_DAYS
+from jimakubox.store.lectures import Lecture
 from jimakubox.store.store import Store
 from jimakubox.wording import Wording
 
 log = logging.getLogger(__name__)
-
-SILENCE_ENDS_LECTURE = to_samples(15 * 60)
-# An editor who stays connected through an exercise or a test has not gone home.
-SILENCE_ENDS_ATTENDED_LECTURE = to_samples(60 * 60)
-SILENCE_ALLOWS_NEXT_LECTURE = to_samples(2 * 60)
-# The silence after which people are probably packing up, by whether the microphone is off.
-WINDING_DOWN = {False: to_samples(5 * 60), True: to_samples(20)}
-MICROPHONE_OFF = (MicrophoneState.NO_SIGNAL, MicrophoneState.NO_DEVICE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +49,12 @@ class Room:
 
     def __init__(self, settings: Settings, store: Store, saved: Saved, clock: StreamClock) -> None:
         self.settings, self.store, self.clock = settings, store, clock
-        self.keyring = Keyring(saved.keyring)
         self._choices = Choices(saved.choices, settings.prompter)
         self.board = Board(self._choices.method)
         self.lectern = Lectern(self.board, store, clock, saved, settings.lang)
+        self.door = Door(self.lectern, store, saved)
+        self.keyring = self.door.keyring
+        self.interruption = Interruption(saved.unfinished, self.lectern, self._resume, clock.now())
 
         self.changed: Signal[list[Entry]] = Signal()
         self.edited: Signal[Edited] = Signal()
@@ -91,22 +82,12 @@ class Room:
         self.demo = False
         self.viewers = 0
         self.draft = ""
-        self._hearing = Hearing()
         self.editor_names: dict[str, str] = {}
-        self._faults = {"settings": tuple(map(settings_fault, settings.problems[:5]))}
-        self._delays: deque[float] = deque(maxlen=9)
-        self._handoffs, self._seat_holder = 0, self.board.seat.holder
-        self._last_speech = clock.now()
-        self._pause = range(0)
-        self._ended_by_hand = False
+        self._gauges, self._silence = Gauges(), Silence(clock.now())
+        self._gauges.reported["settings"] = tuple(map(settings_fault, settings.problems[:5]))
         self.status = self._snapshot()
         self.lectern.changed.connect(lambda _: self.refresh())
-        if not saved.keyring:
-            self.save_keyring()
-        if saved.entries and not (self.paused or saved.entries[-1].raw.strip() == GAP_MARK):
-            mark = self.board.spacing + GAP_MARK
-            gap = Phrase(mark, Label.VALID, saved.entries[-1].end, self.board.now)
-            self.publish(self.board.add(gap))
+        self.interruption.tick(clock.now())
 
     @classmethod
     async def open(cls, settings: Settings, store: Store, clock: StreamClock | None = None) -> Self:
@@ -118,38 +99,34 @@ class Room:
 
     @property
     def room_code(self) -> str:
-        return self.lectern.course.room_code if self.lectern.course else self.keyring.room_code
+        return self.door.room_code
 
     def take(self, phrase: Phrase) -> None:
         """A recognised phrase, in stream time."""
-        if self._spoken_in_pause(phrase):
+        if self._choices.spoken_in_pause(phrase):
             return
         is_speech = phrase.label is not Label.INVALID and not phrase.is_gap
         if is_speech:
-            self._last_speech = self.clock.now()
-            self._delays.append(max(0.0, to_seconds(self.clock.now() - phrase.end)))
+            self._silence.since = self.clock.now()
+            self._gauges.note_delay(self.clock.now() - phrase.end)
         if self.lectern.lecture is None:
-            if not is_speech or phrase.continues or self.paused or self._ended_by_hand:
+            if not is_speech or phrase.continues or not self._starts_on_speech:
                 return
             self.lectern.start(at=phrase.start)
         expired = self.board.tick(self.lectern.now())
-        phrase = _shifted(self._revised(phrase), self.lectern.origin)
+        phrase = self.lectern.in_lecture_time(self._revised(phrase))
         self.publish(expired + self.board.add(phrase))
 
     def hear(self, hearing: Hearing) -> None:
-        self._hearing = hearing
+        self._gauges.hearing = hearing
         self.clock.report(hearing.now)
         self.refresh()
 
     def tick(self) -> None:
-        silence = self.clock.now() - self._last_speech
-        attended = bool(self.board.seat.editors)
-        if not attended or silence > SILENCE_ALLOWS_NEXT_LECTURE:
-            self._ended_by_hand = False
-        if silence > (SILENCE_ENDS_ATTENDED_LECTURE if attended else SILENCE_ENDS_LECTURE):
+        if self._silence.tick(self.clock.now(), attended=bool(self.board.seat.editors)):
             self._end()
-        switched_off = self._hearing.microphone in MICROPHONE_OFF and not self.paused
-        self.lectern.note_winding_down(silence > WINDING_DOWN[switched_off])
+        self.interruption.tick(self.clock.now())
+        self.lectern.tick()
         self.publish(self.board.tick(self.lectern.now()))
 
     def edit(self, editor: str, edit: Edit, request_id: str = "") -> None:
@@ -159,7 +136,7 @@ class Room:
         after = self.board.edit(editor, edit, request_id)
         self.publish(after)
         if after:
-            self._last_speech = self.clock.now()
+            self._silence.since = self.clock.now()
             self.edited.emit(Edited(edit, tuple(before), tuple(after)))
 
     def publish(self, changed: list[Entry]) -> None:
@@ -173,19 +150,16 @@ class Room:
         self.publish(self.board.hand_off())
 
     def start_lecture(self) -> None:
-        self._last_speech, self._ended_by_hand = self.clock.now(), False
+        self._silence = Silence(self.clock.now())
         self.lectern.start()
 
     def end_lecture(self) -> None:
-        """The talk that follows a lecture does not start another while an editor is there."""
-        self._last_speech, self._ended_by_hand = self.clock.now(), True
+        self._silence.since, self._silence.ended_by_hand = self.clock.now(), True
         self._end()
 
     def set_paused(self, paused: bool) -> None:
         if paused != self.paused:
-            now = self.clock.now()
-            self._pause = range(now, now) if paused else range(self._pause.start, now)
-            self._choices.paused = paused
+            self._choices.set_paused(paused, self.clock.now())
             self.set_draft("")
             self._save_choices()
 
@@ -207,7 +181,7 @@ class Room:
 
     def set_faults(self, source: str, *faults: Fault) -> None:
         """All that is wrong with one part, in place of what it said before. None clears it."""
-        self._faults[source] = faults
+        self._gauges.reported[source] = faults
         self.refresh()
 
     def show_pairing_code(self) -> None:
@@ -215,20 +189,23 @@ class Room:
         self.keyring.issue_pairing_code()
         self.refresh()
 
-    def save_keyring(self) -> None:
-        self.store.write("keyring", partial(set_state, name="keyring", value=self.keyring.stored()))
-        self.refresh()
-
     async def reload_courses(self) -> None:
         self.lectern.set_courses(await self.store.call(list_courses))
 
     def refresh(self) -> None:
-        if self.board.seat.holder != self._seat_holder:
-            self._handoffs, self._seat_holder = self._handoffs + 1, self.board.seat.holder
         status = self._snapshot()
         if status != self.status:
             self.status = status
             self.status_changed.emit(status)
+
+    @property
+    def _starts_on_speech(self) -> bool:
+        return not (self.paused or self._silence.ended_by_hand)
+
+    def _resume(self, lecture: Lecture, entries: list[Entry]) -> None:
+        self.publish(self.board.release_all())
+        self._silence = Silence(self.clock.now())
+        self.lectern.resume(lecture, entries, mark_gap=not self.paused)
 
     def _end(self) -> None:
         if self.lectern.lecture is not None:
@@ -245,26 +222,13 @@ class Room:
                 log.exception("%r failed", revise)
         return phrase
 
-    def _spoken_in_pause(self, phrase: Phrase) -> bool:
-        # The last words before a pause are still on their way when it begins, and are kept.
-        began_in_pause = phrase.start >= self._pause.start
-        return began_in_pause and (self.paused or phrase.end <= self._pause.stop)
-
     def _save_choices(self) -> None:
-        self.store.write(
-            "choices", partial(set_state, name="choices", value=self._choices.stored())
-        )
+        self.store.keep_state("choices", self._choices.stored())
         self.refresh()
 
     def _snapshot(self) -> Status:
         board, course, lecture = self.board, self.lectern.course, self.lectern.lecture
-        faults = hearing_faults(self._hearing)
-        faults += [fault for others in self._faults.values() for fault in others]
-        if board.collapsed and not board.manual:
-            faults.append(COLLAPSED)
-        if self.store.trouble is not None:
-            faults.append(STORE_FAULTS[self.store.trouble])
-        delay = round(statistics.median(self._delays), 1) if self._delays else None
+        hearing, faults = self._gauges.hearing, self._gauges.faults(board, self.store.trouble)
         return Status(
             lecture_id=lecture.id if lecture else None,
             course_id=course.id if course else None,
@@ -274,28 +238,21 @@ class Room:
             language=self.lectern.language,
             method=board.method,
             paused=self.paused,
-            starts_on_speech=not (self.paused or self._ended_by_hand),
+            starts_on_speech=self._starts_on_speech,
             seat=self.editor_names.get(board.seat.holder or "", board.seat.holder),
             editors=tuple(self.editor_names.get(editor, editor) for editor in board.seat.editors),
-            handoffs=self._handoffs,
+            handoffs=board.handoffs,
             away=board.away,
             manual=board.manual,
             backlog=len(board.queue()),
-            hearing=self._hearing,
-            delay_seconds=delay,
-            faults=tuple(faults),
-            notice=notice_for(self.paused, self._hearing, () if board.manual else faults),
+            hearing=hearing,
+            delay_seconds=self._gauges.delay_seconds,
+            faults=faults,
+            notice=notice_for(self.paused, hearing, () if board.manual else faults),
             prompter=self._choices.prompter,
             address=self.address,
             room_code=self.room_code,
             pairing_code=self.keyring.pairing_code,
             demo=self.demo,
+            interrupted_id=self.interruption.lecture_id,
         )
-
-
-def _shifted(phrase: Phrase, origin: int) -> Phrase:
-    def at(stream_time: int) -> int:
-        return max(0, stream_time - origin)
-
-    words = tuple(replace(w, start=at(w.start), end=at(w.end)) for w in phrase.words)
-    return replace(phrase, start=at(phrase.start), end=at(phrase.end), words=words)

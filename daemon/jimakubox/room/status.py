@@ -60,6 +60,8 @@ class Status:
     pairing_code: str | None
     # The sound is the synthetic demo.
     demo: bool
+    # The lecture that a restart cut short, while it is set aside.
+    interrupted_id: int | None = None
 
     @property
     def viewer_url(self) -> str:

@@ -70,6 +70,7 @@ async def open_daemon(
         room = await Room.open(plan.settings, store, clock)
         room.demo = plan.demo
         if plan.language not in (None, room.lectern.language):
+            room.interruption.give_up()
             room.lectern.end()
             room.lectern.choose_language(plan.settings.lang)
         server = Server(room)

@@ -45,6 +45,10 @@ def save_lecture(db: sqlite3.Connection, lecture: Lecture) -> None:
     )
 
 
+def end_lecture(db: sqlite3.Connection, lecture_id: int) -> None:
+    db.execute("UPDATE lectures SET ended = 1 WHERE id = ?", (lecture_id,))
+
+
 def claim_lecture(db: sqlite3.Connection, lecture_id: int, course_id: int | None) -> None:
     """Its time is counted afresh, so that moving a lecture never makes it expire on the spot."""
     db.execute(
@@ -64,8 +68,13 @@ def outline(db: sqlite3.Connection, lecture_id: int) -> dict[str, object]:
     }
 
 
-def delete_lecture(db: sqlite3.Connection, lecture_id: int) -> None:
+def remove_lecture(db: sqlite3.Connection, lecture_id: int) -> None:
+    """Within the caller's transaction, for a lecture whose text has moved to another."""
     db.execute("DELETE FROM lectures WHERE id = ?", (lecture_id,))
+
+
+def delete_lecture(db: sqlite3.Connection, lecture_id: int) -> None:
+    remove_lecture(db, lecture_id)
     scrub(db)
 
 

@@ -7,11 +7,12 @@ import sqlite3
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from jimakubox.errors import UserError
-from jimakubox.store.database import failure, open_database, open_stand_in
+from jimakubox.store.database import failure, open_database, open_stand_in, set_state
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +66,9 @@ class Store:
         """
         self._pending[key] = write
         self._wake.set()
+
+    def keep_state(self, name: str, value: object) -> None:
+        self.write(name, partial(set_state, name=name, value=value))
 
     async def flush(self) -> bool:
         """Whether everything written so far is now safe on the disk."""

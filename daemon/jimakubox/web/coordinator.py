@@ -56,6 +56,7 @@ class Coordinator:
         )
 
     async def _change_box_code(self, _: web.Request) -> web.Response:
+        self._room.door.retire(None, self._room.keyring.room_code)
         self._room.keyring.change_room_code()
         return await self._keyring_saved()
 
@@ -68,7 +69,8 @@ class Coordinator:
         return await self._keyring_saved()
 
     async def _keyring_saved(self) -> web.Response:
-        self._room.save_keyring()
+        self._room.door.save()
+        self._room.refresh()
         if not await self._room.store.flush():
             raise UserError(
                 "Done, but the disk has not saved it. Do it again after a restart.",
@@ -92,7 +94,13 @@ class Coordinator:
 
     async def _change_course_code(self, request: web.Request) -> web.Response:
         course = await course_of(self._room, request)
-        return await self._save_course(replace(course, room_code=new_room_code()))
+        changed = replace(course, room_code=new_room_code())
+        await self._room.store.call(courses.update_course, changed)
+        known = await self._room.store.call(courses.list_courses)
+        # With no wait between these two, in which the old code could be used once more.
+        self._room.door.retire(course.id, course.room_code)
+        self._room.lectern.set_courses(known)
+        return web.json_response(asdict(changed))
 
     async def _save_course(self, course: courses.Course) -> web.Response:
         await self._room.store.call(courses.update_course, course)
@@ -112,7 +120,9 @@ class Coordinator:
         return web.json_response({})
 
     async def _lectures(self, _: web.Request) -> web.Response:
-        return web.json_response(await self._room.store.call(_lecture_list))
+        return web.json_response(
+            await self._room.store.call(_lecture_list, self._room.status.lecture_id)
+        )
 
     async def _transcript(self, request: web.Request) -> web.Response:
         lecture = await lecture_of(self._room, request)
@@ -138,6 +148,7 @@ class Coordinator:
         if lecture.id == self._room.status.lecture_id:
             self._room.lectern.choose_course(course_id)
         else:
+            self._let_go_of(lecture)
             await self._room.store.call(lectures.claim_lecture, lecture.id, course_id)
         return web.json_response({})
 
@@ -148,9 +159,14 @@ class Coordinator:
                 "This lecture is running. End it first.",
                 "この講義は進行中です。先に終了してください。",
             )
+        self._let_go_of(lecture)
         await self._room.store.call(lectures.delete_lecture, lecture.id)
         self._room.deleted.emit(None)
         return web.json_response({})
+
+    def _let_go_of(self, lecture: lectures.Lecture) -> None:
+        if lecture.id == self._room.interruption.lecture_id:
+            self._room.interruption.give_up()
 
 
 def _course_fields(message: Message) -> dict[str, Any]:
@@ -164,9 +180,14 @@ def _course_fields(message: Message) -> dict[str, Any]:
     }
 
 
-def _lecture_list(db: sqlite3.Connection) -> list[dict[str, Any]]:
+def _lecture_list(db: sqlite3.Connection, running: int | None) -> list[dict[str, Any]]:
     left = days_left(db)
     return [
-        {**asdict(lecture), "days_left": left[lecture.id], **lectures.outline(db, lecture.id)}
+        {
+            **asdict(lecture),
+            "running": lecture.id == running,
+            "days_left": left[lecture.id],
+            **lectures.outline(db, lecture.id),
+        }
         for lecture in lectures.list_lectures(db)
     ]

@@ -53,6 +53,11 @@ def control(room: Room, editor: str, message: Message) -> None:
             room.start_lecture()
         case "end":
             room.end_lecture()
+        case "go_on":
+            (room.interruption.go_on if message.flag("on") else room.interruption.give_up)()
+            room.refresh()
+        case "dismiss_guests":
+            room.door.dismiss_guests()
         case "course":
             room.lectern.choose_course(message.number_or_none("course"))
         case "language":

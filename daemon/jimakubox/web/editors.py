@@ -16,7 +16,7 @@ from jimakubox.room.room import Room
 from jimakubox.speech import to_seconds
 from jimakubox.web.connection import BEAT, Connection
 from jimakubox.web.editor_requests import control, edit_in
-from jimakubox.web.messages import Message, encode, misunderstood
+from jimakubox.web.messages import Message, encode, misunderstood, whole_number
 from jimakubox.web.refusals import RefusedError, reasons
 from jimakubox.web.site import Site
 
@@ -50,6 +50,7 @@ class Editors:
         return list(self._editors)
 
     def beat(self) -> None:
+        self._show_status()
         for connection in filter(self._allowed, self._editors):
             connection.send(BEAT)
 
@@ -61,6 +62,9 @@ class Editors:
                 f"修正画面は{MAX_CONNECTIONS}個までです。どれかを閉じてください。",
             )
         room, caller = self._room, self._site.guard.caller(request)
+        if "lecture" in request.query:
+            lecture_id, away = (whole_number(request.query.get(n), n) for n in ("lecture", "away"))
+            room.interruption.witness(lecture_id, away)
         connection = Connection(request, SILENCE_SECONDS)
         await connection.accept()
         self._editors[connection] = caller.id
@@ -163,12 +167,21 @@ class Editors:
         return {
             "type": "status",
             **{name: getattr(status, name) for name in STATUS_SHOWN},
+            "interrupted": self._interrupted(),
+            "guests": room.door.guests,
             "holder": room.board.seat.holder,
             "faults": [asdict(fault) for fault in status.faults],
             "notice": asdict(status.notice) if status.notice else None,
             "prompter": {key: getattr(status.prompter, key) for key in PROMPTER_KEYS},
             "courses": [[course.id, course.name] for course in room.lectern.courses.values()],
         }
+
+    def _interrupted(self) -> dict[str, Any] | None:
+        """Its course, but none of its text: an editor may read the running lecture only."""
+        if (unfinished := self._room.interruption.unfinished) is None:
+            return None
+        course = self._room.lectern.courses.get(unfinished.lecture.course_id or 0)
+        return {"course": course and course.name}
 
     def _vitals(self) -> dict[str, Any]:
         board, status = self._room.board, self._room.status

@@ -36,9 +36,11 @@ POLICY = (
 @dataclass(frozen=True, slots=True)
 class Caller:
     role: Role
-    # For an editor or the coordinator: who they are to the board, and to people.
+    # Who an editor is to the board, or a viewer's device to the audience.
     id: str = ""
     name: str = ""
+    # A viewer who joined before the course, and so the code, changed.
+    is_guest: bool = False
 
 
 class Guard:
@@ -59,8 +61,11 @@ class Guard:
             return Caller(Role.COORDINATOR, *editor)
         if pairing is not None:
             return Caller(Role.EDITOR, *editor)
-        if keyring.opens(viewer_tokens(request), self._room.room_code):
-            return Caller(Role.VIEWER)
+        device, tokens = viewer_cookie(request)
+        if keyring.opens(tokens, self._room.room_code):
+            return Caller(Role.VIEWER, device)
+        if self._room.door.is_guest(device):
+            return Caller(Role.VIEWER, device, is_guest=True)
         return Caller(Role.ANYONE)
 
     @web.middleware
@@ -117,8 +122,10 @@ def token(request: web.Request, role: Role) -> str:
     return request.cookies.get(COOKIES[role], "")
 
 
-def viewer_tokens(request: web.Request) -> list[str]:
-    return token(request, Role.VIEWER).split(".")[:MAX_VIEWER_TOKENS]
+def viewer_cookie(request: web.Request) -> tuple[str, list[str]]:
+    """A random name for the device, and its tokens."""
+    device, *tokens = token(request, Role.VIEWER).split(".")[: 1 + MAX_VIEWER_TOKENS]
+    return device, tokens
 
 
 def refuse(status: int, reason: str) -> web.Response:

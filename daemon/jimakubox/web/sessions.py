@@ -6,11 +6,11 @@ import time
 from aiohttp import web
 
 from jimakubox.access import passwords
-from jimakubox.access.codes import digest, tidy
+from jimakubox.access.codes import digest, new_token, tidy
 from jimakubox.access.keyring import COORDINATOR_SECONDS, Role
 from jimakubox.access.limits import Attempts
 from jimakubox.room.room import Room
-from jimakubox.web.guard import COOKIES, MAX_VIEWER_TOKENS, give_cookie, token, viewer_tokens
+from jimakubox.web.guard import COOKIES, MAX_VIEWER_TOKENS, give_cookie, token, viewer_cookie
 from jimakubox.web.messages import Message
 from jimakubox.web.refusals import RefusedError
 from jimakubox.web.site import Site
@@ -50,12 +50,13 @@ class Sessions:
 
     async def _describe(self, request: web.Request) -> web.Response:
         """A page cannot see why its socket was refused, so it asks here."""
-        caller, tokens = self._site.guard.caller(request), viewer_tokens(request)
+        caller, (_, tokens) = self._site.guard.caller(request), viewer_cookie(request)
+        codes = self._room.door.room_codes()
         return web.json_response(
             {
                 "role": caller.role.name.lower(),
                 # It has a code that is good, though not for the lecture now running.
-                "knows_a_code": any(self._room.keyring.opens(tokens, c) for c in self._codes()),
+                "knows_a_code": any(self._room.keyring.opens(tokens, c) for c in codes),
                 "modules": self._site.modules if caller.role > Role.ANYONE else {},
             }
         )
@@ -85,21 +86,20 @@ class Sessions:
             return give_cookie(request, COOKIES[role], granted, COORDINATOR_SECONDS)
         return give_cookie(request, COOKIES[role], granted)
 
-    def _codes(self) -> list[str]:
-        courses = self._room.lectern.courses.values()
-        return [self._room.keyring.room_code, *(course.room_code for course in courses)]
-
     def _join(self, request: web.Request, typed: str) -> str | None:
-        if digest(code := tidy(typed)) not in map(digest, self._codes()):
+        if digest(code := tidy(typed)) not in map(digest, self._room.door.room_codes()):
             return None
-        earlier = (t for t in viewer_tokens(request) if t.isascii() and t.isalnum())
+        device, earlier = viewer_cookie(request)
+        if not all(part.isascii() and part.isalnum() for part in (device, *earlier)):
+            device, earlier = new_token(), []
         tokens = dict.fromkeys([self._room.keyring.viewer_token(code), *earlier])
-        return ".".join(list(tokens)[:MAX_VIEWER_TOKENS])
+        return ".".join([device, *list(tokens)[:MAX_VIEWER_TOKENS]])
 
     async def _pair(self, secret: str, name: str) -> str | None:
         granted = self._room.keyring.pair(secret, name)
         if granted is not None:
-            self._room.save_keyring()
+            self._room.door.save()
+            self._room.refresh()
             await self._room.store.flush()
         return granted
 

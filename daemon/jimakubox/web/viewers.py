@@ -12,6 +12,7 @@ from jimakubox.board.entry import Entry, Method
 from jimakubox.room.room import Room
 from jimakubox.room.status import Status
 from jimakubox.web.connection import BEAT, Connection
+from jimakubox.web.guard import Caller
 from jimakubox.web.layouts import Layout, Shape
 from jimakubox.web.messages import Message, encode, misunderstood, whole_number
 from jimakubox.web.refusals import RefusedError, too_many_requests
@@ -69,8 +70,7 @@ class Viewers:
                 self._room.missed.emit(message.number_or_none("entry"))
 
         # The course may have changed during the handshake.
-        if self._site.guard.caller(request).role < Role.VIEWER:
-            viewer.close()
+        self._check(viewer)
         layout.viewers.add(viewer)
         self._room.viewers += 1
         viewer.send(encode(self._state))
@@ -104,7 +104,8 @@ class Viewers:
 
     def _show_status(self, status: Status) -> None:
         before, self._state = self._state, _state(status)
-        if status.room_code != self._room_code:
+        # A guest of one lecture has no place in the next, even if the code stays the same.
+        if status.room_code != self._room_code or status.lecture_id != before["lecture"]:
             self._room_code = status.room_code
             self._turn_away_strangers()
         if self._state == before:
@@ -118,9 +119,15 @@ class Viewers:
                 layout.broadcast(layout.snapshot(status.lecture_id))
 
     def _turn_away_strangers(self) -> None:
-        for viewer in self.connections():
-            if self._site.guard.caller(viewer.request).role < Role.VIEWER:
-                viewer.close()
+        self._room.door.guests = sum(self._check(viewer).is_guest for viewer in self.connections())
+
+    def _check(self, viewer: Connection) -> Caller:
+        caller = self._site.guard.caller(viewer.request)
+        if caller.role is Role.VIEWER:
+            self._room.door.see_viewer(caller.id)
+        elif caller.role is Role.ANYONE:
+            viewer.close()
+        return caller
 
 
 def _shape(request: web.Request) -> Shape:

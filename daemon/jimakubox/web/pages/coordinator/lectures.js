@@ -14,7 +14,7 @@ let shown = PAGE;
 export function showLectures(lectures, courses) {
   const items = lectures.slice(0, shown).map((lecture) => {
     const remove = button(t("削除", "Delete"), act(() => deleteLecture(lecture)), "danger");
-    remove.disabled = !lecture.ended;
+    remove.disabled = lecture.running;
     return item(
       dateOf(lecture),
       [detail(summaryOf(lecture)), detail(lecture.opening, "opening")],
@@ -34,10 +34,10 @@ export function showLectures(lectures, courses) {
 
 const dateOf = (lecture) => dates.format(lecture.started_at * 1000);
 
-function summaryOf({ ended, seconds, days_left: left }) {
+function summaryOf({ running, seconds, days_left: left }) {
   const minutes = Math.max(1, Math.round(seconds / 60));
   const days = Math.max(0, Math.ceil(left));
-  const fate = !ended ? t("講義中", "running") : left === null ? "" : t(`あと${days}日で消去`, `erased in ${days} days`);
+  const fate = running ? t("講義中", "running") : left === null ? "" : t(`あと${days}日で消去`, `erased in ${days} days`);
   return [t(`${minutes}分`, `${minutes} min`), fate].filter(Boolean).join(" · ");
 }
 

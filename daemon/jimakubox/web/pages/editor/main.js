@@ -15,6 +15,7 @@ import { replay } from "./replay.js";
 import { setUpDialog, showSetup } from "./setup.js";
 import { showBanners, showStatus, showVitals } from "./status-bar.js";
 import { Transcript } from "./transcript.js";
+import { testimony, witness } from "./witness.js";
 
 const TICK_MS = 100;
 const MISSED_MS = 8000;
@@ -67,9 +68,10 @@ const handlers = {
 };
 
 const link = new Link({
-  path: () => "/ws/editor",
+  path: () => `/ws/editor${testimony()}`,
   receive(message) {
     if (message.now !== undefined) clockOffset = message.now - performance.now() / 1000;
+    witness(message);
     handlers[message.type]?.(message);
   },
   changed: (up) => (lost = !up),

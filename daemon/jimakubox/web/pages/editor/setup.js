@@ -17,6 +17,10 @@ export function setUpDialog(send) {
     send({ type: running ? "end" : "start" });
     byId("setup").close();
   });
+  byId("dismiss-guests").addEventListener("click", () => {
+    const question = t("その端末には、新しいコードで入り直すまで字幕が出ません。よろしいですか？", "They will get no captions until they join with this code. Go on?");
+    if (confirm(question)) send({ type: "dismiss_guests" });
+  });
   byId("prompter").addEventListener("input", ({ target }) => showFigure(target));
   byId("prompter").addEventListener("change", ({ target }) => {
     const value = target.type === "checkbox" ? target.checked : /^\d+$/.test(target.value) ? Number(target.value) : target.value;
@@ -42,6 +46,8 @@ export function showSetup(status) {
   if (byId("qr").getAttribute("src") !== qr) byId("qr").src = qr;
   setText(byId("address"), status.address);
   setText(byId("room-code"), status.room_code.replace(/^..../, "$& "));
+  byId("guests").hidden = !status.guests;
+  setText(byId("guest-count"), t(`前のコードで見ている端末：${status.guests}台`, `Watching with an earlier code: ${status.guests}`));
   for (const [name, value] of Object.entries(status.prompter)) {
     const control = byId("prompter").elements[name];
     control[control.type === "checkbox" ? "checked" : "value"] = value;

@@ -51,6 +51,12 @@ export function showBanners({ status, vitals, up, desk, send, missed }) {
   if (status.paused) {
     add(false, t("一時停止中", "Paused"), t("音声は字幕にならず、保存もされません。", "Nothing heard is shown or kept."), [t("再開", "Resume"), () => send({ type: "pause", on: false })]);
   }
+  if (status.interrupted) {
+    const course = status.interrupted.course ?? t("科目なし", "no course");
+    const answer = (on) => () => send({ type: "go_on", on });
+    add(true, t(`途中で止まった講義があります（${course}）`, `A lecture was cut short (${course})`), t("いまの講義はその続きですか？", "Is this the same lecture?"),
+      [t("続きです", "Go on with it"), answer(true)], [t("別の講義です", "No, a new one"), answer(false)]);
+  }
   for (const { code, problem, remedy } of status.faults) {
     const byHand = ["collapsed", "recogniser-failed"].includes(code) && !status.manual;
     add(false, say(problem), say(remedy), ...(byHand ? [[t("手入力", "Type all"), () => send({ type: "manual", on: true })]] : []));
