@@ -19,7 +19,7 @@ from jimakubox.pipeline.hearing import (
 from jimakubox.pipeline.listener import Listener
 from jimakubox.speech import SAMPLE_RATE, to_samples
 from tests.alsa import RATE, Receiver
-from tests.listener.tones import FATAL, WORD_S, open_tones, speak
+from tests.listener.tones import DIFFICULT, DIZZYING, FATAL, WORD_S, open_tones, speak
 from tests.waiting import children, is_running, until
 
 
@@ -124,6 +124,14 @@ async def test_a_lost_recogniser_costs_no_word_and_doubles_none(recording, how):
     starts = [word.start for word in record.words]
     assert starts == pytest.approx([to_samples(n * WORD_S) for n in range(15)], abs=400)
     assert record.hearing.unfavoured == (f"term {new}",)
+
+
+@pytest.mark.parametrize("word", [DIZZYING, DIFFICULT], ids=["spinning", "only slow"])
+async def test_a_recogniser_that_computes_too_long_is_replaced_once(recording, caplog, word):
+    async with listening(recording([1, word, 2]), "impatient") as record:
+        await until(lambda: record.hearing.finished)
+    assert [heard.text for heard in record.words] == said([1, word, 2])
+    assert len(caplog.records) == 1
 
 
 async def test_a_recording_carries_on_from_where_its_player_froze(recording):

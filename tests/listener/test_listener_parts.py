@@ -23,8 +23,9 @@ VOICE = speak([5] * 60, level=1.0)
         (np.clip(3 * VOICE, -1, 1), MicrophoneState.CLIPPING),
         (np.r_[0.2 * VOICE, np.ones(100)], MicrophoneState.OK),
         (np.r_[0.2 * VOICE, np.zeros(to_samples(8))], MicrophoneState.OK),
+        (np.r_[0 * HISS, 0.002 * HISS[: to_samples(5)]], MicrophoneState.OK),
     ],
-    ids=["voice", "empty", "zeros", "offset", "faint", "overload", "knock", "gated-pause"],
+    ids=["voice", "empty", "zeros", "offset", "faint", "overload", "knock", "gated", "switched-on"],
 )
 def test_signals_are_told_apart(samples, state):
     check = SignalCheck()

@@ -2,15 +2,20 @@
 
 import os
 import time
+from collections import deque
+from itertools import repeat
+from pathlib import Path
 
 import numpy as np
 
 from jimakubox.errors import UserError
+from jimakubox.pipeline import spin_guard
 from jimakubox.speech import SAMPLE_RATE, Heard, Update
 
 WORD_S = 0.2
 FRAME = 160
-FATAL = 99
+# Words that end the engine, send the first one into an endless loop, and take it a long time.
+FATAL, DIZZYING, DIFFICULT = 99, 98, 97
 
 
 def speak(numbers, rate=SAMPLE_RATE, level=0.3):
@@ -50,6 +55,12 @@ class ToneEngine:
         number = round((np.abs(np.fft.rfft(beep, SAMPLE_RATE)).argmax() - 400) / 50)
         if number == FATAL:
             os._exit(1)
+        if number == DIZZYING and not (once := Path.home() / "has spun").exists():
+            once.touch()
+            # In C, where no Python signal handler or thread would ever get to run.
+            deque(repeat(0), maxlen=0)
+        if number == DIFFICULT:
+            compute(1.2 * spin_guard.LEAST_STEP_CPU_S)
         return Heard(f"{self.lang}{number}", self.now - len(beep), self.now, 1.0)
 
     def flush(self):
@@ -60,11 +71,17 @@ class ToneEngine:
         return [f"{term} {os.getpid()}" for term in terms]
 
 
+def compute(seconds):
+    until = time.process_time() + seconds
+    while time.process_time() < until:
+        pass
+
+
 def open_tones(name, lang, threads):
     if name == "damaged":
         raise UserError("The model is damaged. Run setup.")
+    if name == "impatient":
+        spin_guard.LEAST_STEP_CPU_S, spin_guard.TIMES_STARTING = 0.5, 0
     if name == "slow":
-        until = time.process_time() + 2.5
-        while time.process_time() < until:
-            pass
+        compute(2.5)
     return ToneEngine(lang)

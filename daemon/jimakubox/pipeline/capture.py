@@ -72,10 +72,7 @@ class Capture:
     def keep_time(self) -> None:
         """Call often. With no sound coming, silence keeps the stream clock running."""
         if self._outage in (MicrophoneState.NO_DEVICE, MicrophoneState.ENDED):
-            missing = max(0, to_samples(time.monotonic() - self._taped_until))
-            self._tape.append_silence(missing)
-            self._taped_until += to_seconds(missing)
-            self._grown.set()
+            self._tape_silence(until=time.monotonic())
 
     async def run(self) -> None:
         while self._outage is not MicrophoneState.ENDED:
@@ -118,6 +115,8 @@ class Capture:
         self._outage = None
         if sound.after_loss:
             self._tape.cut(lost=not self.paused)
+            # Or every later time would be early by as much as was lost.
+            self._tape_silence(until=sound.began)
         # By when it was spoken, not when it arrived: a block may cross the end of a pause.
         if sound.began < self._private_until:
             self._tape.append_silence(len(sound.samples))
@@ -126,7 +125,13 @@ class Capture:
             self._signal.take(sound)
         if isinstance(self._source, Recording):
             self._source = replace(self._source, start=self._source.start + len(sound.samples))
-        self._taped_until = time.monotonic()
+        self._taped_until = sound.began + to_seconds(len(sound.samples))
+        self._grown.set()
+
+    def _tape_silence(self, until: float) -> None:
+        missing = max(0, to_samples(until - self._taped_until))
+        self._tape.append_silence(missing)
+        self._taped_until += to_seconds(missing)
         self._grown.set()
 
     def _break_off(self, outage: MicrophoneState, detail: str) -> None:

@@ -107,6 +107,8 @@ class Request:
     samples: Samples
     flush: bool = False
     terms: tuple[str, ...] | None = None
+    # How many children in a row have been lost before getting this far.
+    failures: int = 0
 
 
 @dataclass(frozen=True, slots=True)

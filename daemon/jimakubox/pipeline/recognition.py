@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable, Sequence
 
 from jimakubox.children.child import Child, ChildLostError, start_child
@@ -14,8 +15,6 @@ from jimakubox.speech import Update, to_samples
 PATIENCE_S = 1.0
 STARTING_PATIENCE_S = 2.0
 STARTING_CPU_S = 300.0
-# For each thread. Several times the longest request on a Pi 4; past it, the child is spinning.
-REQUEST_CPU_S = 30.0
 # After this many deaths on the same sound, the sound is blamed and skipped.
 TRIES = 3
 RETRY_S = 5.0
@@ -104,9 +103,11 @@ class Recognition:
             cut = self._tape.cuts[0] if self._tape.cuts else None
             end = max(position, cut.position) if cut else self._tape.end
             new_terms, terms = (None if terms is self._terms else self._terms), self._terms
-            child.send(Request(self._tape.read(position, end), cut is not None, new_terms))
+            samples = self._tape.read(position, end)
+            child.send(Request(samples, cut is not None, new_terms, self._failures))
             self._failed_before = max(self._failed_before, end)
-            self._take(await child.receive(PATIENCE_S, REQUEST_CPU_S * self.choice.threads))
+            # A child that spins ends itself: see `SpinGuard`.
+            self._take(await child.receive(PATIENCE_S, math.inf))
             position, self.heard = end, max(self.heard, end)
             if end >= self._failed_before:
                 self._failures = 0

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from itertools import pairwise
 
 from jimakubox.audio.level import rms
 from jimakubox.pipeline.hearing import MicrophoneState, Sound
@@ -16,6 +17,8 @@ NO_SIGNAL_DB = -80.0
 FAINT_DB = -50.0
 # Speech rises and falls by at least this; an empty room, however quiet, is not a fault.
 SPEECH_SWING_DB = 12.0
+# A transmitter that is switched on in such a room rises too, but only once.
+SPEECH_SWINGS = 3
 CLIPPED_PEAK = 0.999
 # One knock on the microphone is not an overload.
 CLIPPED_BLOCKS = 6
@@ -47,9 +50,12 @@ class SignalCheck:
         if len(self._levels_db) < MEMORY_BLOCKS:
             return MicrophoneState.OK
         ranked = sorted(self._levels_db)
-        floor, voice, top = ranked[MEMORY_BLOCKS // 10], ranked[MEMORY_BLOCKS * 3 // 4], ranked[-4]
+        voice, top = ranked[MEMORY_BLOCKS * 3 // 4], ranked[-4]
         if ranked[-1] < NO_SIGNAL_DB:
             return MicrophoneState.NO_SIGNAL
-        if top < FAINT_DB and voice - floor > SPEECH_SWING_DB:
+        if top < FAINT_DB and self._rises_past(voice - SPEECH_SWING_DB) >= SPEECH_SWINGS:
             return MicrophoneState.TOO_QUIET
         return MicrophoneState.OK
+
+    def _rises_past(self, level_db: float) -> int:
+        return sum(before < level_db <= after for before, after in pairwise(self._levels_db))
