@@ -91,10 +91,11 @@ def test_a_redraw_of_iptalks_screen_is_not_new_text():
     assert typed_lines([line.encode("cp932") for line in screen]) == []
 
 
-async def test_a_bad_address_is_a_fault_with_a_remedy(tmp_path):
-    settings = Settings(iptalk=IptalkSettings(("127.0.0",)))
-    async with open_hall(tmp_path, [iptalk.attach], settings) as hall:
-        assert "[iptalk] addresses" in hall.room.status.faults[0].remedy.en
+@pytest.mark.parametrize("key", ["addresses", "typists"])
+async def test_a_bad_address_is_a_fault_with_a_remedy(tmp_path, key):
+    settings = Settings(iptalk=IptalkSettings(**{key: ("127.0.0",)}))
+    async with open_hall(tmp_path, [iptalk.attach, iptalk_in.attach], settings) as hall:
+        assert f"[iptalk] {key}" in hall.room.status.faults[0].remedy.en
 
 
 def test_a_correction_that_would_hit_a_later_twin_is_said_in_words():

@@ -2,11 +2,13 @@
 
 import ipaddress
 import socket
+from collections.abc import Sequence
 
 from jimakubox.outputs.iptalk_format import PORTS_PER_CHANNEL, datagrams
 from jimakubox.outputs.settled import Revision, follow_settled_text
 from jimakubox.room.daemon import Daemon
 from jimakubox.room.faults import settings_fault
+from jimakubox.room.room import Room
 from jimakubox.room.status import Fault
 from jimakubox.wording import Wording
 
@@ -20,16 +22,21 @@ UNREACHABLE = Fault(
 )
 
 
+def numeric_addresses(room: Room, key: str, listed: Sequence[str]) -> list[str]:
+    """Any other is a fault and is left out: a name would have to be looked up, which can block."""
+    addresses = []
+    for address in listed:
+        try:
+            addresses.append(str(ipaddress.IPv4Address(address.strip())))
+        except ValueError:
+            remedy = f'Give [iptalk] {key} as numbers, such as ["192.168.0.12"].'
+            room.set_faults(f"iptalk {key}", settings_fault(remedy))
+    return addresses
+
+
 async def attach(daemon: Daemon) -> None:
     room, settings = daemon.room, daemon.room.settings.iptalk
-    if not settings.addresses:
-        return
-    try:
-        # A name would have to be looked up, which can block.
-        addresses = [str(ipaddress.IPv4Address(address)) for address in settings.addresses]
-    except ValueError:
-        remedy = 'Give [iptalk] addresses as numbers, such as ["192.168.0.12"].'
-        room.set_faults("iptalk", settings_fault(remedy))
+    if not (addresses := numeric_addresses(room, "addresses", settings.addresses)):
         return
     sender = daemon.exits.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
     sender.setblocking(False)

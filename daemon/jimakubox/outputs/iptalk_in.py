@@ -7,6 +7,7 @@ import time
 from jimakubox.access.limits import Allowance
 from jimakubox.align.sounds import get_ear
 from jimakubox.board.edits import Insert
+from jimakubox.outputs.iptalk import numeric_addresses
 from jimakubox.outputs.iptalk_format import DISPLAY_PORT, PORTS_PER_CHANNEL, typed_lines
 from jimakubox.outputs.typist import edits_for
 from jimakubox.room.daemon import Daemon
@@ -27,14 +28,14 @@ LINE_BURST, LINES_PER_SECOND = 20, 4
 
 
 class Typists(asyncio.DatagramProtocol):
-    def __init__(self, room: Room) -> None:
-        self._room = room
+    def __init__(self, room: Room, addresses: list[str]) -> None:
+        self._room, self._addresses = room, addresses
         self._gathered: list[bytes] = []
         self._arrived = asyncio.Event()
         self._allowance = Allowance(LINE_BURST, LINES_PER_SECOND, time.monotonic())
 
     def datagram_received(self, data: bytes, addr: tuple[str, int]) -> None:
-        listed = addr[0] in self._room.settings.iptalk.typists
+        listed = addr[0] in self._addresses
         if listed and len(data) <= MAX_DATAGRAM_BYTES and len(self._gathered) < MAX_GATHERED:
             self._gathered.append(data)
             self._arrived.set()
@@ -61,16 +62,18 @@ class Typists(asyncio.DatagramProtocol):
 
 async def attach(daemon: Daemon) -> None:
     room, settings = daemon.room, daemon.room.settings
-    if not settings.iptalk.typists:
+    if not (addresses := numeric_addresses(room, "typists", settings.iptalk.typists)):
         return
     port = DISPLAY_PORT + PORTS_PER_CHANNEL * (settings.iptalk.channel - 1)
     try:
         transport, typists = await asyncio.get_running_loop().create_datagram_endpoint(
-            lambda: Typists(room), (settings.web.listen or "0.0.0.0", port), family=socket.AF_INET
+            lambda: Typists(room, addresses),
+            (settings.web.listen or "0.0.0.0", port),
+            family=socket.AF_INET,
         )
     except OSError as error:
         remedy = f"Cannot listen for IPtalk on port {port} ({error.strerror}). Change its channel."
-        room.set_faults("iptalk typists", settings_fault(remedy))
+        room.set_faults("iptalk port", settings_fault(remedy))
         return
     daemon.exits.callback(transport.close)
     daemon.spawn(typists.run)

@@ -115,19 +115,26 @@ async def _last_sequence(client: aiohttp.ClientSession, url: URL) -> int | None:
 
 
 def caption_url(text: str) -> URL:
+    text = text.strip()
     with suppress(ValueError):
-        url = URL(text.strip(), encoded=True)
-        plain = text.isascii() and text.strip().isprintable() and " " not in text.strip()
+        url = URL(text, encoded=True)
+        plain = text.isascii() and text.isprintable() and " " not in text
         if plain and url.scheme in ("http", "https") and url.host and url.port and url.query_string:
             return url.with_fragment(None)
-    raise UserError("That is not a caption URL. Copy the API token from Zoom's caption settings.")
+    raise UserError(
+        "That is not a caption URL. Copy the API token from Zoom's caption settings.",
+        "字幕の URL ではありません。Zoom の字幕の設定から API トークンをコピーしてください。",
+    )
 
 
 def meeting_url(text: str) -> URL:
     """From a page, only Zoom's own servers: an editor must not point the box anywhere else."""
     url = caption_url(text)
     if url.scheme != "https" or not f".{url.host}".lower().endswith(ZOOM_DOMAINS):
-        raise UserError("That address is not Zoom's. Copy the API token from its caption settings.")
+        raise UserError(
+            "That address is not Zoom's. Copy the API token from its caption settings.",
+            "Zoom のアドレスではありません。字幕の設定から API トークンをコピーしてください。",
+        )
     return url
 
 
