@@ -1,5 +1,6 @@
 import io
 import zipfile
+from itertools import permutations
 
 import pytest
 
@@ -29,6 +30,9 @@ GLOSSARIES = {
     "atok.txt": "!!ATOK_TANGO_TEXT_HEADER_1\n" + IME_ROWS + "にこ\t(^o^)\t顔文字*\n",
     "google.txt": "# 辞書\n" + IME_ROWS,
     "commas.txt": ROWS,
+    "pasted.csv": ROWS.replace("固有値", "<b>固有値</b>&nbsp;").replace("行列", "**行列**"),
+    "glossed.csv": "用語,読み,分類\n固有値（こゆうち）,,記号\n"
+    "エルミート行列 (Hermitian matrix),えるみーとぎょうれつ,行列\n",
 }
 
 
@@ -40,6 +44,24 @@ def spellings(name, data, lang="ja"):
 @pytest.mark.parametrize("name", GLOSSARIES)
 def test_glossaries_as_offices_save_them(name, encoding):
     assert read_material(name, GLOSSARIES[name].encode(encoding)).entries == ENTRIES
+
+
+@pytest.mark.parametrize("comments", [("", "", ""), ("第3回の倍率", "自己随伴", "笑顔")])
+def test_an_ime_export_with_its_columns_in_any_order(comments):
+    columns = [
+        [*(entry.reading for entry in ENTRIES), "にこ"],
+        [*(entry.text for entry in ENTRIES), "(^o^)"],
+        ["名詞", "固有名詞", "顔文字"],
+        comments,
+    ]
+    for order in permutations(columns):
+        text = "\n".join(map("\t".join, zip(*order, strict=True)))
+        assert read_material("a.txt", text.encode()).entries == ENTRIES
+
+
+def test_brackets_that_are_part_of_a_term_stay():
+    entries = read_material("a.csv", "用語\n酸化鉄(III)\nO(n)".encode()).entries
+    assert entries == (Entry("酸化鉄(III)"), Entry("O(n)"))
 
 
 def test_a_workbook_with_a_title_and_a_sheet_of_notes():

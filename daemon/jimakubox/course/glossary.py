@@ -1,13 +1,18 @@
 """Finding the terms and readings in a table, however an office or an IME laid it out."""
 
 import csv
+import html
 import io
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
+
+from rapidfuzz.distance import Indel
 
 from jimakubox.errors import UserError
+from jimakubox.language import get_language
 
 MAX_TERM_CHARACTERS = 60
 MAX_COLUMNS = 50
@@ -26,9 +31,14 @@ _HIRAGANA = re.compile(r"[ぁ-ゖヴー ]+")
 _COMMENT = re.compile(r"\s*(!|//|#(?![\t,;])|sep=|```)")
 # An IME's "reading" of these is a typing shortcut, and nobody says a face.
 _SHORTCUT = "短縮よみ"
-_NOT_WORDS = {"顔文字", "記号", "抑制単語"}
+_NOT_WORDS = {"顔文字", "抑制単語"}
+# What pasting from a web page, a note or a terminal leaves in a cell.
+_MARKUP = re.compile(r"</?(?:[biu]|em|strong|span|br)(?: [^<>]*)?/?>|\*\*|\x1b\[[\d;]*m")
+# 固有値(eigenvalue) and 帰無仮説(きむかせつ), but not O(n) or 酸化鉄(III).
+_GLOSS = re.compile(r"(?<=\w\w) ?\((?:[A-Za-z][a-z]{3}[A-Za-z -]*|(?P<reading>[ぁ-ゖー]+))\)$")
 _SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 5
+_ROWS_READ_OUT = 20
 
 Row = Sequence[str]
 
@@ -51,9 +61,8 @@ def is_word_list(text: str) -> bool:
         return True
     rows = [line for line in _lines(text)[:_SAMPLE_ROWS] if line.strip()]
     cells = [[tidy(cell).strip('"') for cell in re.split("[\t,;]", row)] for row in rows]
-    return 2 * sum(
-        any(map(_KANA.fullmatch, row)) and all(row[:2]) for row in cells if row[1:]
-    ) > len(rows)
+    listed = [any(map(_KANA.fullmatch, row)) and sum(map(bool, row)) > 1 for row in cells]
+    return 2 * sum(listed) > len(rows)
 
 
 def _lines(text: str) -> list[str]:
@@ -77,7 +86,10 @@ def rows_of(name: str, text: str) -> list[list[str]]:
 
 
 def _unclosed_quote(name: str) -> UserError:
-    return UserError(f"{name} has a quotation mark that is never closed. Close it or remove it.")
+    return UserError(
+        f"{name} has a quotation mark that is never closed. Close it or remove it.",
+        f"{name} に閉じていない引用符があります。閉じるか削除してください。",
+    )
 
 
 def entries_of_sheets(sheets: Sequence[Sequence[Row]]) -> tuple[Entry, ...]:
@@ -88,7 +100,8 @@ def entries_of_sheets(sheets: Sequence[Sequence[Row]]) -> tuple[Entry, ...]:
 
 
 def _tidied(table: Sequence[Row]) -> list[list[str]]:
-    rows = [tidied for row in table if any(tidied := [tidy(cell) if cell else "" for cell in row])]
+    cells = ([cell and tidy(html.unescape(_MARKUP.sub("", cell))) for cell in row] for row in table)
+    rows = [row for row in cells if any(row)]
     width = max((n + 1 for row in rows for n, cell in enumerate(row) if cell), default=0)
     width = min(width, MAX_COLUMNS)
     return [(row + [""] * width)[:width] for row in rows]
@@ -105,14 +118,16 @@ def entries_of(table: Sequence[Row]) -> tuple[Entry, ...]:
         text, said = row[term], "" if reading is None else row[reading]
         if first and row == rows[first - 1]:
             continue
-        rest = [cell.rstrip("$*") for cell in row[term + 1 :]]
+        if gloss := _GLOSS.search(text):
+            text, said = text[: gloss.start()], said or gloss["reading"] or ""
+        rest = [cell.rstrip("$*") for column, cell in enumerate(row) if column != term]
         if _is_term(text) and not _NOT_WORDS.intersection(rest):
             entries.append(Entry(text, "" if _SHORTCUT in rest else said))
     return tuple(entries)
 
 
 def _is_term(cell: str) -> bool:
-    return len(cell) <= MAX_TERM_CHARACTERS and any(map(str.isalpha, cell))
+    return len(cell) <= MAX_TERM_CHARACTERS and cell.isprintable() and any(map(str.isalpha, cell))
 
 
 def _by_headings(rows: Sequence[Row]) -> tuple[int, int | None, int | None] | None:
@@ -151,7 +166,22 @@ def _by_content(rows: Sequence[Row]) -> tuple[int, int | None, int | None]:
     worded = columns(_is_term)
     kana = columns(_HIRAGANA.fullmatch) or columns(_KANA.fullmatch)[::-1]
     reading = kana[0] if kana and len(worded) > 1 else None
-    return first, next((column for column in worded if column != reading), None), reading
+    others = [column for column in worded if column != reading]
+    if reading is not None and len(others) > 1:
+        others.sort(key=lambda column: _fit(sample, column, reading), reverse=True)
+    return first, next(iter(others), None), reading
+
+
+def _fit(rows: Sequence[Row], column: int, reading: int) -> tuple[float, bool]:
+    """How well a column goes with the readings. Parts of speech and comments do not, and repeat."""
+    read = get_language("ja").reading
+    alike = fmean(
+        Indel.normalized_similarity(
+            *(read(row[n][:MAX_TERM_CHARACTERS]) for n in (column, reading))
+        )
+        for row in rows[:_ROWS_READ_OUT]
+    )
+    return alike if alike > 0.4 else 0.0, 2 * len({row[column] for row in rows}) > len(rows)
 
 
 def _title_rows(rows: Sequence[Row]) -> int:

@@ -22,6 +22,7 @@ from jimakubox.room.room import Room
 from jimakubox.speech import Heard
 from jimakubox.store.courses import Course
 from jimakubox.text_files import check_size
+from jimakubox.web.lookups import course_of
 from jimakubox.web.messages import Message, whole_number
 
 PAGES = Path(__file__).with_name("pages")
@@ -51,14 +52,6 @@ async def attach(daemon: Daemon) -> None:
         ("DELETE", "terms", routes.remove_term),
     ]:
         site.route(method, f"/api/courses/{{id}}/{path}", Role.COORDINATOR, handler)
-
-
-async def course_of(room: Room, request: web.Request) -> Course:
-    await room.reload_courses()
-    course = room.lectern.courses.get(whole_number(request.match_info["id"], "id"))
-    if course is None:
-        raise web.HTTPNotFound
-    return course
 
 
 def terms_in_file(name: str, data: bytes, lang: str) -> list[Term]:
