@@ -1,10 +1,12 @@
 import tracemalloc
 
+import av
 import numpy as np
 import pytest
 
 from jimakubox.audio.files import load_audio, read_audio
 from jimakubox.audio.level import rms
+from jimakubox.audio.wav import wav_of
 from jimakubox.errors import UserError
 from tests.recordings import write_recording
 from tests.sounds import RATE, hiss, silence
@@ -51,6 +53,13 @@ def test_what_is_not_a_recording_is_refused_at_once(tmp_path, content, cause):
         read_audio(tmp_path / "a.wav")
 
 
+def test_a_tag_in_shift_jis_is_no_obstacle(tmp_path):
+    title = b"INAM\4\0\0\0" + "講義".encode("cp932")
+    content = wav_of(TONE)
+    (tmp_path / "a.wav").write_bytes(content[:36] + b"LIST\x10\0\0\0INFO" + title + content[36:])
+    assert len(load_audio(tmp_path / "a.wav")) == len(TONE)
+
+
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
     with pytest.raises(UserError, match=r"a\.wav: No such file"):
         read_audio(tmp_path / "a.wav")
@@ -58,10 +67,19 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
         read_audio(tmp_path)
 
 
-@pytest.mark.parametrize("suffix", ["wav", "flac"])
-def test_a_file_that_breaks_off_gives_what_it_has_and_says_so(tmp_path, suffix):
-    path = write_recording(tmp_path / f"a.{suffix}", hiss(10, 0.1))
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+@pytest.mark.parametrize(
+    ("suffix", "rate", "options"),
+    [
+        *((suffix, RATE, {}) for suffix in ["wav", "flac", "aiff", "mp3", "ogg", "webm"]),
+        ("mp3", 44100, {}),
+        ("wav", RATE, {"rf64": "always"}),
+        ("m4a", RATE, {"movflags": "faststart"}),
+    ],
+)
+def test_a_file_that_breaks_off_gives_what_it_has_and_says_so(tmp_path, suffix, rate, options):
+    path = write_recording(tmp_path / f"a.{suffix}", hiss(10, 0.1), rate, **options)
+    assert len(load_audio(path)) > 9.9 * RATE
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 6 // 10])
     blocks = []
     with pytest.raises(UserError, match="cut short after"):
         blocks.extend(read_audio(path))
@@ -76,11 +94,50 @@ def test_a_damaged_moment_does_not_lose_the_rest(tmp_path):
     assert len(load_audio(path)) > 9.5 * RATE
 
 
-def test_a_wav_from_a_streaming_recorder_is_whole(tmp_path):
-    path = write_recording(tmp_path / "a.wav", TONE)
-    content = path.read_bytes()
-    path.write_bytes(content[:4] + b"\xff" * 4 + content[8:])
-    assert len(load_audio(path)) == len(TONE)
+@pytest.mark.parametrize("suffix", ["flac", "ogg"])
+def test_a_damaged_stretch_is_reported_and_moves_nothing_after_it(tmp_path, suffix):
+    path = write_recording(tmp_path / f"a.{suffix}", hiss(10, 0.1))
+    content, quarter = bytearray(path.read_bytes()), path.stat().st_size // 4
+    content[quarter : 2 * quarter] = bytes(quarter)
+    path.write_bytes(content)
+    blocks = []
+    with pytest.raises(UserError, match="are damaged"):
+        blocks.extend(read_audio(path))
+    assert sum(map(len, blocks)) == pytest.approx(10 * RATE, rel=0.01)
+
+
+@pytest.mark.parametrize(("suffix", "rates"), [("mp3", [32000, 48000]), ("ogg", [48000] * 2)])
+def test_files_joined_end_to_end_and_tagged_are_whole(tmp_path, suffix, rates):
+    parts = [write_recording(tmp_path / f"{rate}.{suffix}", TONE, rate) for rate in rates]
+    joined = tmp_path / f"joined.{suffix}"
+    joined.write_bytes(b"".join(part.read_bytes() for part in parts) + b"TAG".ljust(128))
+    assert len(load_audio(joined)) == pytest.approx(2 * len(TONE), rel=0.03)
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [0xFFFFFF00, 0, 2000, 2 * len(TONE) + 44],
+    ids=["streamed", "never closed", "battery died", "miscounted"],
+)
+def test_a_wav_with_a_wrong_length_is_whole(tmp_path, stated):
+    content = bytearray(wav_of(TONE))
+    content[4:8] = (stated + 36).to_bytes(4, "little")
+    content[40:44] = stated.to_bytes(4, "little")
+    (tmp_path / "a.wav").write_bytes(content)
+    assert len(load_audio(tmp_path / "a.wav")) == len(TONE)
+
+
+def test_a_video_gives_the_track_that_a_player_would_from_the_time_that_it_starts(tmp_path):
+    with av.open(str(tmp_path / "a.mkv"), "w") as container:
+        spare, main = (container.add_stream("flac", rate=RATE, layout="mono") for _ in range(2))
+        main.disposition = av.stream.Disposition.default
+        for stream, sound, start in [(spare, silence(5), 0), (main, TONE, 2 * RATE)]:
+            frame = av.AudioFrame.from_ndarray(sound[None], format="fltp", layout="mono")
+            frame.sample_rate, frame.pts = RATE, start
+            container.mux([*stream.encode(frame), *stream.encode(None)])
+    samples = load_audio(tmp_path / "a.mkv")
+    assert not samples[: 2 * RATE].any()
+    assert samples[2 * RATE :] == pytest.approx(TONE, abs=1e-3)
 
 
 def test_a_long_file_streams_in_constant_memory(tmp_path):

@@ -29,3 +29,7 @@ def test_a_sample_that_is_not_a_number_spoils_nothing_else(speech):
     damaged = speech.copy()
     damaged[100] = np.nan
     assert np.isfinite(Leveller().level(damaged)).all()
+
+
+def test_a_floating_point_recording_is_brought_down_to_full_scale():
+    assert rms(Leveller().level(hiss(2, 3000))) == pytest.approx(1, rel=0.1)

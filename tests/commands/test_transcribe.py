@@ -13,6 +13,7 @@ from jimakubox.cli import main
 from jimakubox.demo import demo_recording, demo_script
 from jimakubox.evaluation.accuracy import error_rate
 from tests.recordings import write_recording
+from tests.sounds import silence
 
 ROOT = Path(__file__).parents[2]
 
@@ -52,12 +53,22 @@ def test_live_lines_carry_labels_and_times(whisper_base, opening, capsys):
         assert line["start"] <= line["end"] <= line["emitted"]
 
 
-def test_a_truncated_file_is_captioned_as_far_as_it_goes(whisper_base, opening, tmp_path, capsys):
+@pytest.mark.parametrize("name", ["transcribe", "align"])
+def test_a_truncated_file_is_captioned_as_far_as_it_goes(
+    whisper_base, opening, tmp_path, capsys, name
+):
     (tmp_path / "cut.wav").write_bytes(opening.read_bytes()[:200_000])
-    assert main(["transcribe", str(tmp_path / "cut.wav"), "--engine", whisper_base]) == 1
+    captions = [str(demo_recording("ja").with_suffix(".txt"))] if name == "align" else []
+    assert main([name, str(tmp_path / "cut.wav"), *captions, "--engine", whisper_base]) == 1
     out, err = capsys.readouterr()
     assert len(out) > 15
     assert "cut short after 6.2 s" in err
+
+
+def test_a_recording_with_no_speech_says_so(whisper_base, tmp_path, capsys):
+    path = write_recording(tmp_path / "quiet.wav", silence(1))
+    assert main(["transcribe", str(path), "--engine", whisper_base]) == 0
+    assert capsys.readouterr() == ("", "jimakubox: No speech was heard in quiet.wav.\n")
 
 
 def test_a_failed_download_is_one_line_and_leaves_nothing_half_made(opening, tmp_path):

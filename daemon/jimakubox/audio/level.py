@@ -9,6 +9,8 @@ TARGET_RMS = 0.1
 # Steady noise is never lifted past this, so that an empty room stays quiet.
 NOISE_CEILING_RMS = 0.004
 MAX_GAIN = 1000.0
+# Only a floating-point recording can pass this.
+LOUDEST_RMS = 1.0
 PEAK_FALL_DB_PER_S = 0.7
 FLOOR_RISE_DB_PER_S = 3.0
 MIXER_MEMORY = 0.98
@@ -58,4 +60,5 @@ class Leveller:
         level = max(level, NOISE_CEILING_RMS / MAX_GAIN)
         self._peak = max(level, self._peak * 10 ** (-PEAK_FALL_DB_PER_S * seconds / 20))
         self._floor = min(level, self._floor * 10 ** (FLOOR_RISE_DB_PER_S * seconds / 20))
-        return max(1.0, min(TARGET_RMS / self._peak, NOISE_CEILING_RMS / self._floor))
+        lift = min(TARGET_RMS / self._peak, NOISE_CEILING_RMS / self._floor)
+        return min(max(1.0, lift), LOUDEST_RMS / self._peak)

@@ -2,10 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-from tqdm import tqdm
 
 from jimakubox import transcript_formats
 from jimakubox.align.captions import read_captions
@@ -13,14 +10,13 @@ from jimakubox.align.merge import merge
 from jimakubox.align.sounds import get_ear
 from jimakubox.align.transcript import new_words, phrases_of, spread_terms
 from jimakubox.archive.opening import opened
-from jimakubox.audio.files import read_audio
 from jimakubox.commands import options
+from jimakubox.commands.reading import Reading
 from jimakubox.course import library
 from jimakubox.errors import UserError
 from jimakubox.pipeline.captioner import Captioner
 from jimakubox.pipeline.recording import SimulatedClock, recognise
 from jimakubox.recogniser.registry import open_engine, prepare_engine
-from jimakubox.speech import Samples
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,23 +31,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    cues, blocks, ear = read_captions(args.captions), read_audio(args.audio), get_ear(args.lang)
+    cues, reading, ear = read_captions(args.captions), Reading(args.audio), get_ear(args.lang)
     if args.course:
         with opened(args.state_dir) as db:
             course = library.course_named(db, args.course)
     prepare_engine(args.engine, args.lang)
     engine = open_engine(args.engine, args.lang, args.threads)
-    lengths: list[int] = []
-
-    def counted(blocks: Iterable[Samples]) -> Iterator[Samples]:
-        for block in tqdm(blocks, "Recognising", unit=" blocks", leave=False, disable=None):
-            lengths.append(len(block))
-            yield block
-
-    updates = list(recognise(counted(blocks), engine, SimulatedClock(), live=False))
+    updates = list(recognise(reading, engine, SimulatedClock(), live=False))
     recognised = [word for update in updates for word in update.words]
-    merged = merge(ear, recognised, cues, sum(lengths))
+    merged = merge(ear, recognised, cues, reading.length)
     if not recognised:
+        reading.raise_any_fault()
         raise UserError(f"No speech was heard in {args.audio.name}. Check the file, and --lang.")
     if not merged.matched:
         print(
@@ -70,3 +60,4 @@ def run(args: argparse.Namespace) -> None:
     if args.course:
         with opened(args.state_dir) as db:
             library.teach(db, course.id, lessons)
+    reading.raise_any_fault()

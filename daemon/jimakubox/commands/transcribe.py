@@ -2,21 +2,18 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
-from tqdm import tqdm
-
 from jimakubox import transcript_formats
-from jimakubox.audio.files import read_audio
 from jimakubox.commands import options
+from jimakubox.commands.reading import Reading
 from jimakubox.course.speller import speller_for
 from jimakubox.errors import UserError
 from jimakubox.language import get_language
 from jimakubox.pipeline.captioner import Captioner
 from jimakubox.pipeline.recording import SimulatedClock, caption, recognise
 from jimakubox.recogniser.registry import open_engine, prepare_engine
-from jimakubox.speech import Samples, to_seconds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.slowdown and not args.live:
         raise UserError("--slowdown only slows the simulated clock. Add --live.")
-    blocks = read_audio(args.audio)
+    # On a terminal that also shows the captions, they are the progress.
+    reading = Reading(args.audio, show_progress=not sys.stdout.isatty())
     speller = speller_for(args.materials, args.lang)
     captioner = Captioner(
         get_language(args.lang), args.engine, respell=speller.respell, revise=speller.revise
@@ -58,30 +56,14 @@ def run(args: argparse.Namespace) -> None:
     if args.materials:
         speller.inform(engine.expect)
     clock = SimulatedClock(args.slowdown or 1.0)
-    faults: list[UserError] = []
-    updates = recognise(_with_progress(_until_fault(blocks, faults)), engine, clock, live=args.live)
-    phrases = caption(updates, captioner, clock)
+    phrases = caption(recognise(reading, engine, clock, live=args.live), captioner, clock)
+    heard = list(islice(phrases, 1))
+    phrases = chain(heard, phrases)
     if args.live and args.format == "jsonl":
         for emitted, phrase in phrases:
             print(transcript_formats.json_line(phrase, emitted), flush=True)
     else:
         transcript_formats.write((phrase for _, phrase in phrases), args.format, sys.stdout)
-    if faults:
-        raise faults[0]
-
-
-def _until_fault(blocks: Iterable[Samples], faults: list[UserError]) -> Iterator[Samples]:
-    """A file that breaks off just ends, so that its last words are written before the error."""
-    try:
-        yield from blocks
-    except UserError as error:
-        faults.append(error)
-
-
-def _with_progress(blocks: Iterable[Samples]) -> Iterator[Samples]:
-    # On a terminal that also shows the captions, they are the progress.
-    hidden = sys.stdout.isatty() or not sys.stderr.isatty()
-    with tqdm(bar_format="Heard {n:.0f} s in {elapsed}", disable=hidden) as bar:
-        for block in blocks:
-            bar.update(to_seconds(len(block)))
-            yield block
+    reading.raise_any_fault()
+    if not heard:
+        print(f"jimakubox: No speech was heard in {args.audio.name}.", file=sys.stderr)
