@@ -52,9 +52,9 @@ async def measure(folder, look, depth):
             scene = Scene(look, screen.view(rows, 0).rows)
             updates.append((await paint(scene))[1])
         cpu = (cpu_ms(child.pid) - cpu_before) / len(updates)
-        framebuffer.pixels(framebuffer.shape)[:] = 0
+        framebuffer.pixels(framebuffer.shape)[:] = 1
         idle = [(await paint(scene))[1] for _ in range(50)]
-    return updates, cpu, idle, framebuffer.pixels(framebuffer.shape).any()
+    return updates, cpu, idle, (framebuffer.pixels(framebuffer.shape) != 1).any()
 
 
 def main():

@@ -11,7 +11,13 @@ import numpy as np
 from PIL import Image
 
 from jimakubox_hw import oled
-from jimakubox_hw.framebuffer import GET_FIXED_INFO, STRIDE, VARIABLE_INFO, Framebuffer, Geometry
+from jimakubox_hw.framebuffer import (
+    FIXED_INFO,
+    GET_FIXED_INFO,
+    VARIABLE_INFO,
+    Framebuffer,
+    Geometry,
+)
 
 FIELDS = {16: ((11, 5), (5, 6), (0, 5)), 32: ((16, 8), (8, 8), (0, 8))}
 
@@ -34,7 +40,7 @@ class FileFramebuffer(Framebuffer):
     def _ask(self, device: BinaryIO, request: int, size: int) -> bytes:
         shape = self.shape
         if request == GET_FIXED_INFO:
-            return STRIDE.pack(shape.stride)
+            return FIXED_INFO.pack(shape.driver, shape.stride)
         area = shape.width, shape.height, shape.left, shape.top
         return VARIABLE_INFO.pack(*area, shape.depth, *chain(*shape.fields))
 

@@ -14,7 +14,8 @@ GET_VARIABLE_INFO, VARIABLE_INFO_BYTES = 0x4600, 160
 GET_FIXED_INFO, FIXED_INFO_BYTES = 0x4602, 80
 # Visible width and height; the offset of that area; depth; red, green and blue fields.
 VARIABLE_INFO = struct.Struct("=2I8x2II4x2I4x2I4x2I")
-STRIDE = struct.Struct("=48xI")
+# The driver's name, and the stride.
+FIXED_INFO = struct.Struct("=16s32xI")
 
 Pixels = npt.NDArray[Any]
 Colours = npt.NDArray[np.uint8]
@@ -34,6 +35,8 @@ class Geometry:
     fields: tuple[tuple[int, int], ...]
     left: int = 0
     top: int = 0
+    # At boot the firmware's framebuffer gives way to the real driver's, perhaps of the same shape.
+    driver: bytes = b""
 
     @property
     def pixel_type(self) -> np.dtype[Any]:
@@ -63,12 +66,13 @@ class Framebuffer:
     def geometry(self) -> Geometry:
         with self.path.open("rb") as device:
             variable = self._ask(device, GET_VARIABLE_INFO, VARIABLE_INFO_BYTES)
-            (stride,) = STRIDE.unpack_from(self._ask(device, GET_FIXED_INFO, FIXED_INFO_BYTES))
+            fixed = self._ask(device, GET_FIXED_INFO, FIXED_INFO_BYTES)
+        driver, stride = FIXED_INFO.unpack_from(fixed)
         width, height, left, top, depth, *bits = VARIABLE_INFO.unpack_from(variable)
         fields = tuple(zip(bits[::2], bits[1::2], strict=True))
         if depth not in (16, 32) or not all(0 < length <= 8 for _, length in fields):
             raise UnsupportedDisplayError(f"{self.path} is not in 16-bit or 32-bit colour.")
-        return Geometry(width, height, depth, stride, fields, left, top)
+        return Geometry(width, height, depth, stride, fields, left, top, driver.rstrip(b"\0"))
 
     def pixels(self, geometry: Geometry) -> Pixels:
         """The visible area as (y, x). Writing to it draws; it is unmapped when let go."""

@@ -86,6 +86,17 @@ def test_only_what_changed_is_written_and_the_result_is_a_fresh_drawing(display,
     assert written[4] == painter.rows * written[2]
 
 
+@pytest.mark.parametrize("body", [CARD, ROWS])
+def test_a_screen_that_the_console_has_cleared_is_drawn_again(display, body):
+    framebuffer, painter = display()
+    scene = Scene(LOOK, body, (ROWS[0], Banner("一時停止")))
+    painter.paint(scene)
+    drawn = framebuffer.picture()
+    framebuffer.pixels(framebuffer.shape)[:] = 0
+    painter.paint(scene)
+    assert framebuffer.picture() == drawn
+
+
 @pytest.mark.parametrize("size", [(320, 240), (1920, 480), (480, 1920)])
 @pytest.mark.parametrize(("columns", "margin"), [(8, 0), (8, 30), (40, 30)])
 def test_every_allowed_setting_fits_odd_displays(display, size, columns, margin):

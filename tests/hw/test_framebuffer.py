@@ -37,10 +37,10 @@ class Fixed(ctypes.Structure):
 
 @pytest.fixture
 def display(tmp_path, monkeypatch):
-    def display(depth, red, green, blue):
+    def display(depth, red, green, blue, driver=b"vc4drmfb"):
         answers = {
             0x4600: bytes(Variable(3, 2, 3, 4, 0, 1, depth, 0, red, green, blue)),
-            0x4602: bytes(Fixed(line_length=20)),
+            0x4602: bytes(Fixed(driver, line_length=20)),
         }
 
         def ioctl(_device, request, buffer):
@@ -68,6 +68,11 @@ def test_a_pixel_lands_at_the_displays_own_place_and_format(display, depth, fiel
     framebuffer.pixels(geometry)[1:, 2:] = geometry.pack(np.array([[[255, 128, 0]]], np.uint8))
     place = 2 * 20 + 2 * len(orange)
     assert framebuffer.path.read_bytes() == (bytes(place) + orange).ljust(80, b"\0")
+
+
+def test_another_driver_taking_over_is_a_change_even_in_the_same_mode(display):
+    mode = 16, (11, 5), (5, 6), (0, 5)
+    assert display(*mode, b"simple").geometry() != display(*mode).geometry()
 
 
 def test_other_depths_are_refused(display):

@@ -23,11 +23,17 @@ NO_CHARACTER = "\uffff"
 def load_font(size: int, path: str = "", *, bold: bool = True) -> ImageFont.FreeTypeFont:
     installed = (known for known in (BOLD if bold else REGULAR) if Path(known).exists())
     if not (path := path or next(installed, "")):
-        raise UserError("No Japanese font is installed. Install fonts-morisawa-bizud-gothic.")
+        raise UserError(
+            "No Japanese font is installed. Install fonts-morisawa-bizud-gothic.",
+            "日本語フォントがありません。fonts-morisawa-bizud-gothic を入れてください。",
+        )
     try:
         return ImageFont.FreeTypeFont(path, max(1, size), layout_engine=ImageFont.Layout.BASIC)
     except OSError as error:
-        raise UserError(f"{path} is not a font. Correct or remove [prompter] font.") from error
+        raise UserError(
+            f"{path} is not a font. Correct or remove [prompter] font.",
+            f"{path} はフォントではありません。[prompter] の font を直すか、消してください。",
+        ) from error
 
 
 def runs(text: str, size: int, path: str = "") -> list[tuple[str, ImageFont.FreeTypeFont]]:

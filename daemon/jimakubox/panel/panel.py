@@ -59,8 +59,7 @@ class Panel:
                 with closing(self._oled):
                     await _repeat_in_thread(self._show_frame)
             except UserError as error:
-                fault = Fault("oled", OLED_BROKEN, Wording(str(error), str(error)))
-                self._room.set_faults("oled", fault)
+                self._room.set_faults("oled", Fault("oled", OLED_BROKEN, error.wording))
             finally:
                 self.has_oled = False
 

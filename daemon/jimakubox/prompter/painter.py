@@ -47,9 +47,10 @@ class Painter:
         }
         written = 0
         for top, content in bands.items():
-            if self._shown.get(top) != content:
-                self._canvas[top : top + content[1]] = self._pictures[content]
-                written += self._pictures[content].size
+            band, picture = self._canvas[top : top + content[1]], self._pictures[content]
+            if self._shown.get(top) != content or _is_wiped(band, picture):
+                band[:] = picture
+                written += picture.size
         self._shown = bands
         return written
 
@@ -80,3 +81,12 @@ class Painter:
             case None:
                 return np.zeros((height, self._width), self.geometry.pixel_type)
         return self.geometry.pack(np.asarray(image))
+
+
+def _is_wiped(band: Pixels, picture: Pixels) -> bool:
+    """The text console clears the screen when its font is loaded at boot, or it is switched to.
+
+    One pixel is enough to tell, and a display's memory is slow to read.
+    """
+    brightest = np.unravel_index(picture.argmax(), picture.shape)
+    return bool(picture[brightest] and not band[brightest])

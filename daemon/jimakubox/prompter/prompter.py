@@ -68,8 +68,7 @@ class Prompter:
                 except ChildLostError as error:
                     log.warning("The prompter %s; starting it again", error)
                 except UserError as error:
-                    remedy = Wording(str(error), str(error))
-                    self._room.set_faults("prompter", Fault("prompter", BROKEN, remedy))
+                    self._room.set_faults("prompter", Fault("prompter", BROKEN, error.wording))
                     await asyncio.sleep(RETRY_S)
             else:
                 self._room.set_faults("prompter")

@@ -19,10 +19,14 @@ def paint(link: Link) -> None:
         except OSError as error:
             raise UserError(
                 f"{framebuffer.path} cannot be drawn on ({error.strerror})."
-                " Check [prompter] device."
+                " Check [prompter] device.",
+                f"{framebuffer.path} に描けません。[prompter] の device を確かめてください。",
             ) from error
         except UnsupportedDisplayError as error:
-            raise UserError(f"{error} Remove the depth from video= in cmdline.txt.") from error
+            raise UserError(
+                f"{error} Remove the depth from video= in cmdline.txt.",
+                "対応していない色数です。cmdline.txt の video= から色数の指定を消してください。",
+            ) from error
         painter.paint(scene)
         link.send(painter.rows)
 
