@@ -22,7 +22,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def check_size(name: str, size: int, limit: int) -> None:
     if size > limit:
-        raise UserError(f"{name} is over the limit of {limit // MEGABYTE} MB. Split it up.")
+        raise UserError(
+            f"{name} is over the limit of {limit // MEGABYTE} MB. Split it up.",
+            f"{name} は上限の {limit // MEGABYTE} MB を超えています。分割してください。",
+        )
 
 
 def decode(name: str, data: bytes) -> str:
@@ -31,5 +34,8 @@ def decode(name: str, data: bytes) -> str:
     # Ranked by plausibility alone, a short UTF-8 file can come out as Shift_JIS.
     match = max(matches, key=lambda m: "utf_8" in m.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
-        raise UserError(f"{name} is not text in a known encoding. Save it as UTF-8 text.")
+        raise UserError(
+            f"{name} is not text in a known encoding. Save it as UTF-8 text.",
+            f"{name} の文字コードを判別できません。UTF-8 のテキストで保存してください。",
+        )
     return "\n".join(text.replace("\ufeff", "").splitlines())

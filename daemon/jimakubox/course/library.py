@@ -50,7 +50,10 @@ def list_materials(db: sqlite3.Connection, course_id: int) -> list[StoredMateria
 def remove_material(db: sqlite3.Connection, course_id: int, name: str) -> None:
     query = "DELETE FROM materials WHERE course_id = ? AND name = ?"
     if not db.execute(query, (course_id, name)).rowcount:
-        raise UserError(f"The course has no file called {name}. Check its list of materials.")
+        raise UserError(
+            f"The course has no file called {name}. Check its list of materials.",
+            f"この科目に {name} はありません。資料の一覧を確かめてください。",
+        )
     scrub(db)
 
 
@@ -80,9 +83,15 @@ def load_terms(
 def checked_term(text: str, reading: str = "") -> Term:
     text, reading = tidy(text), tidy(reading)
     if not any(map(str.isalpha, text)) or len(text) > MAX_TERM_CHARACTERS or not text.isprintable():
-        raise UserError(f"Give a term of 1 to {MAX_TERM_CHARACTERS} characters, with a letter.")
+        raise UserError(
+            f"Give a term of 1 to {MAX_TERM_CHARACTERS} characters, with a letter.",
+            f"用語は1〜{MAX_TERM_CHARACTERS}文字で、数字や記号以外の文字を含めてください。",
+        )
     if len(reading) > MAX_READING_CHARACTERS or not reading.isprintable():
-        raise UserError(f"Give a reading of at most {MAX_READING_CHARACTERS} characters.")
+        raise UserError(
+            f"Give a reading of at most {MAX_READING_CHARACTERS} characters.",
+            f"読みは{MAX_READING_CHARACTERS}文字以内にしてください。",
+        )
     return Term(text, reading, 1, Origin.TYPED)
 
 

@@ -54,23 +54,35 @@ def load_material(path: Path) -> Material:
 def read_material(name: str, data: bytes) -> Material:
     reader = _READERS.get(PurePath(name).suffix.lower())
     if reader is None:
-        raise UserError(f"{name} is not a kind of file that can be read. Save it as {FORMATS}.")
+        raise UserError(
+            f"{name} is not a kind of file that can be read. Save it as {FORMATS}.",
+            f"{name} は読めない形式です。{FORMATS} のどれかで保存してください。",
+        )
     check_size(name, len(data), MAX_FILE_BYTES)
     if not data:
-        raise UserError(f"{name} is empty. Check that it was saved or copied in full.")
+        raise UserError(
+            f"{name} is empty. Check that it was saved or copied in full.",
+            f"{name} は空です。最後まで保存・コピーできているか確かめてください。",
+        )
     material = reader(name, data)
     _check_count(name, len(material.text), MAX_CHARACTERS, "characters")
     if not material.entries and not any(map(str.isalpha, material.text)):
         raise UserError(
             f"{name} has no text. If it is a scan or all pictures, run it through OCR "
-            "or add the file that it was made from."
+            "or add the file that it was made from.",
+            f"{name} には文字がありません。スキャンや画像だけの資料なら、"
+            "OCR をかけるか、元のファイルを追加してください。",
         )
     return material
 
 
 def _check_count(name: str, count: int, limit: int, what: str) -> None:
     if count > limit:
-        raise UserError(f"{name} has more than {limit:,} {what}. Split it up.")
+        unit = {"characters": "文字", "rows": "行", "pages": "ページ"}[what]
+        raise UserError(
+            f"{name} has more than {limit:,} {what}. Split it up.",
+            f"{name} は上限の {limit:,} {unit}を超えています。分割してください。",
+        )
 
 
 def _prose(name: str, text: str) -> Material:
@@ -99,7 +111,10 @@ def _glossary(name: str, text: str) -> Material:
 
 def _tables(name: str, sheets: list[list[list[str]]]) -> Material:
     if not (entries := entries_of_sheets(sheets)):
-        raise UserError(f"{name} lists no terms. Put them in a column headed 用語 or Term.")
+        raise UserError(
+            f"{name} lists no terms. Put them in a column headed 用語 or Term.",
+            f"{name} に用語が見つかりません。見出しが「用語」の列に入れてください。",
+        )
     return Material(name, entries=entries)
 
 
@@ -170,7 +185,10 @@ def _office_package(name: str, data: bytes) -> Iterator[zipfile.ZipFile]:
     if data.startswith(_COMPOUND_DOCUMENT):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise _encrypted(name)
-        raise UserError(f"{name} is in an old Office format. Save it as docx, pptx or xlsx.")
+        raise UserError(
+            f"{name} is in an old Office format. Save it as docx, pptx or xlsx.",
+            f"{name} は古い Office 形式です。docx・pptx・xlsx で保存し直してください。",
+        )
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as package:
             members = package.infolist()
@@ -185,11 +203,17 @@ def _office_package(name: str, data: bytes) -> Iterator[zipfile.ZipFile]:
 
 
 def _encrypted(name: str) -> UserError:
-    return UserError(f"{name} is encrypted. Save a copy without the password and add that.")
+    return UserError(
+        f"{name} is encrypted. Save a copy without the password and add that.",
+        f"{name} は暗号化されています。パスワードを外したコピーを追加してください。",
+    )
 
 
 def _damaged(name: str) -> UserError:
-    return UserError(f"{name} is damaged, or is not what its name says. Open it and save it again.")
+    return UserError(
+        f"{name} is damaged, or is not what its name says. Open it and save it again.",
+        f"{name} は壊れているか、拡張子と中身が違います。開いて保存し直してください。",
+    )
 
 
 # What zipfile and openpyxl raise on parts that are missing or make no sense.

@@ -78,7 +78,10 @@ class Tutor:
             lessons = [Lesson(term.text, term.reading)]
             await room.store.call(library.save_lessons, room.status.lecture_id, None, lessons)
         else:
-            raise UserError("Choose a course or start the lecture, and then add the term.")
+            raise UserError(
+                "Choose a course or start the lecture, and then add the term.",
+                "科目を選ぶか講義を始めてから、用語を登録してください。",
+            )
         await self.reload()
 
     def _change_subject(self) -> None:
