@@ -64,7 +64,7 @@ async def test_the_coordinator_adds_materials_and_a_student_reads(hall, devices)
     await page.set_input_files(
         "#files", [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
     )
-    await expect(page.locator("#uploads .error")).to_contain_text("scan.pdf has no text")
+    await expect(page.locator("#uploads .error")).to_contain_text("scan.pdf には文字がありません")
     await expect(page.get_by_label("エルミート行列 の読み")).to_have_value("エルミートギョウレツ")
     await page.fill("#new-student input", "A123")
     await page.press("#new-student input", "Enter")

@@ -36,9 +36,7 @@ async def test_from_the_consoles_link_to_a_kept_lecture(devices, hall):
     await lectures.locator("select").select_option(label="線形代数")
     await expect(lectures).to_contain_text("erased in 180 days")
     assert await accessibility_violations(page) == []
-    await lectures.get_by_role("button", name="Read").click()
-    await expect(page.locator("#sheet")).to_contain_text("<i>今日は固有値です。")
-    await page.keyboard.press("Escape")
+    await expect(lectures).to_contain_text("<i>今日は固有値です。")
     await lectures.get_by_role("button", name="Delete").click()
     await expect(lectures).to_contain_text("No lectures")
     await page.get_by_role("button", name="Revoke").click()

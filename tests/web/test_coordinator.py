@@ -25,7 +25,7 @@ async def test_a_course_must_say_how_long_to_keep_transcripts(call):
     assert await call("GET", "courses") == []
 
 
-async def test_a_lecture_can_be_claimed_read_and_deleted(hall, call):
+async def test_a_lecture_can_be_claimed_and_deleted(hall, call):
     course = await call("POST", "courses", COURSE)
     hall.say("今日は", "固有値です。")
     await call("DELETE", "lectures/1", status=400)
@@ -34,13 +34,9 @@ async def test_a_lecture_can_be_claimed_read_and_deleted(hall, call):
     assert (lecture["opening"], round(lecture["days_left"])) == ("今日は固有値です。", 7)
     await call("PUT", "lectures/1", {"course_id": course["id"]})
     assert round((await call("GET", "lectures"))[0]["days_left"]) == 30
-    assert [e["raw"] for e in (await call("GET", "lectures/1"))["entries"]] == [
-        "今日は",
-        "固有値です。",
-    ]
     await call("DELETE", "lectures/1")
-    await call("GET", "lectures/1", status=404)
-    await call("GET", "lectures/x", status=400)
+    await call("DELETE", "lectures/1", status=404)
+    await call("DELETE", "lectures/x", status=400)
 
 
 async def test_deleting_a_course_takes_its_lectures_but_not_a_running_one(hall, call):

@@ -32,7 +32,7 @@ def test_every_error_that_a_page_can_get_has_its_japanese(package):
         (Role.ANYONE, "GET", "lectures", None, 401),
         (Role.ANYONE, "POST", "session", {"role": "viewer", "secret": "x"}, 401),
         (Role.EDITOR, "GET", "lectures", None, 403),
-        (Role.COORDINATOR, "GET", "lectures/9", None, 404),
+        (Role.COORDINATOR, "DELETE", "lectures/9", None, 404),
         (Role.COORDINATOR, "PUT", "password", {"password": "short"}, 400),
         (Role.COORDINATOR, "POST", "courses", {"name": "x" * 20_000}, 413),
     ],

@@ -63,11 +63,18 @@ def places_in(stored: bytes) -> Places:
     return np.frombuffer(stored, "<u4").reshape(2, -1)
 
 
+def stale_lectures(db: sqlite3.Connection, running: int | None) -> list[int]:
+    query = (
+        "SELECT id FROM lectures"
+        " WHERE id NOT IN (SELECT lecture_id FROM search_index) AND id IS NOT ?"
+    )
+    return [row["id"] for row in db.execute(query, (running,))]
+
+
 def refresh_index(db: sqlite3.Connection, running: int | None = None) -> None:
     """Index each lecture that is new or has changed, and note the terms that people passed."""
-    stale = "SELECT id FROM lectures WHERE id NOT IN (SELECT lecture_id FROM search_index)"
-    for (lecture_id,) in db.execute(stale).fetchall():
-        if lecture_id != running and (lecture := get_lecture(db, lecture_id)):
+    for lecture_id in stale_lectures(db, running):
+        if lecture := get_lecture(db, lecture_id):
             _index(db, lecture)
 
 

@@ -8,18 +8,20 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from aiohttp import web
 
 from jimakubox.access.keyring import Role
 from jimakubox.archive import grants, sound, transcripts
+from jimakubox.archive.indexer import Indexer
 from jimakubox.archive.opening import opened
 from jimakubox.archive.recorder import Recorder
 from jimakubox.archive.review import review_lectures
 from jimakubox.archive.search import search
 from jimakubox.archive.whole_box import add_backup_routes
-from jimakubox.course.routes import PAGES
+from jimakubox.board.entry import Entry
 from jimakubox.errors import UserError
 from jimakubox.room.daemon import Daemon
 from jimakubox.speech import to_samples, to_seconds
@@ -30,6 +32,7 @@ from jimakubox.web.media import loud_wav
 from jimakubox.web.messages import Message, misunderstood, whole_number
 from jimakubox.web.refusals import RefusedError, signed_out, too_many_requests
 
+PAGES = Path(__file__).with_name("pages")
 COOKIE = "jimakubox_student"
 MOST_LINKS = 20
 HITS = 100
@@ -47,6 +50,8 @@ async def attach(daemon: Daemon) -> None:
     daemon.spawn(recorder.save_for_ever)
     daemon.spawn(partial(review_lectures, room))
     add_backup_routes(room, site)
+    site.static("/static-archive", PAGES)
+    site.add_module("coordinator", "/static-archive/links.js")
     site.page("/archive", PAGES / "archive.html")
     lecture = "/api/archive/lectures/{id}"
     for method, path, role, handler in [
@@ -71,6 +76,8 @@ class _Routes:
         # Reading has its own thread and connection, so it never delays the saving of a caption.
         self._reader = daemon.exits.enter_context(ThreadPoolExecutor(1, "archive"))
         self._waiting = 0
+        self._indexer = Indexer(daemon.room)
+        daemon.spawn(self._indexer.follow)
 
     async def use_link(self, request: web.Request) -> web.Response:
         secret = (await Message.of(request)).text("secret", 100)
@@ -105,6 +112,7 @@ class _Routes:
         if chosen := request.query.get("course"):
             course_id = whole_number(chosen, "course")
             courses = {course_id} if courses is None else courses & {course_id}
+        await self._indexer.catch_up()
         text, running = request.query.get("q", ""), self._room.status.lecture_id
         hits = await self._read(lambda db: search(db, text, courses, HITS, running))
         rows = [{**asdict(hit), "start": to_seconds(hit.start)} for hit in hits]
@@ -113,16 +121,13 @@ class _Routes:
     async def transcript(self, request: web.Request) -> web.Response:
         transcript = await self._transcript(request)
         lecture = transcript.lecture
-        may_listen = self._guard.caller(request).role is Role.COORDINATOR
-        paragraphs = [
-            [[entry.id, entry.text, to_seconds(entry.start), entry.version] for entry in paragraph]
-            for paragraph in transcripts.paragraphs(transcript.entries)
-        ]
+        coordinator = self._guard.caller(request).role is Role.COORDINATOR
+        paragraphs = await asyncio.to_thread(_paragraphs, transcript, with_raw=coordinator)
         return web.json_response(
             {
                 **asdict(lecture),
                 "notice": transcripts.NOTICES[lecture.language],
-                "has_sound": may_listen
+                "has_sound": coordinator
                 and await self._room.store.call(sound.has_sound, lecture.id),
                 "paragraphs": paragraphs,
             }
@@ -173,9 +178,9 @@ class _Routes:
         entry = await self._read(
             lambda db: transcripts.correct(db, lecture_id, entry_id, text, version)
         )
-        return web.json_response(
-            {"text": "" if entry.dropped else entry.text, "version": entry.version}
-        )
+        self._indexer.outdated.set()
+        text = "" if entry.dropped else entry.text
+        return web.json_response({"text": text, "version": entry.version, "raw": _raw(entry)})
 
     async def students(self, request: web.Request) -> web.Response:
         course = await course_of(self._room, request)
@@ -221,6 +226,20 @@ class _Routes:
             return await asyncio.get_running_loop().run_in_executor(self._reader, run)
         finally:
             self._waiting -= 1
+
+
+def _paragraphs(transcript: transcripts.Transcript, *, with_raw: bool) -> list[list[list[object]]]:
+    return [
+        [
+            [e.id, e.text, to_seconds(e.start), e.version, _raw(e) if with_raw else None]
+            for e in paragraph
+        ]
+        for paragraph in transcripts.paragraphs(transcript.entries)
+    ]
+
+
+def _raw(entry: Entry) -> str | None:
+    return entry.raw if entry.corrected else None
 
 
 def _ranged(request: web.Request, body: bytes, content_type: str) -> web.Response:

@@ -17,7 +17,7 @@ def encode(samples: Samples) -> bytes:
         # The lighter search costs a third of the CPU, which the recogniser needs.
         options = {"application": "voip", "compression_level": "3"}
         stream = container.add_stream("libopus", SAMPLE_RATE, options, layout="mono")
-        stream.bit_rate = _BITS_PER_SECOND
+        stream.codec_context.bit_rate = _BITS_PER_SECOND
         frame = av.AudioFrame.from_ndarray(samples[np.newaxis], format="flt", layout="mono")
         frame.sample_rate = SAMPLE_RATE
         container.mux([*stream.encode(frame), *stream.encode(None)])

@@ -5,7 +5,9 @@ import io
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import TextIO
 
 from jimakubox import transcript_formats
@@ -17,7 +19,7 @@ from jimakubox.course.library import save_lessons
 from jimakubox.errors import UserError
 from jimakubox.speech import to_samples, to_seconds
 from jimakubox.store.courses import list_courses
-from jimakubox.store.lectures import Lecture, get_lecture, load_entries, save_entry
+from jimakubox.store.lectures import Lecture, get_lecture, load_entries, read_entries, save_entry
 
 FORMATS = ("txt", "srt", "vtt", "html", "jsonl")
 MAX_PHRASE_CHARACTERS = 1000
@@ -50,13 +52,18 @@ class Transcript:
 
 
 def load_transcript(db: sqlite3.Connection, lecture_id: int) -> Transcript:
+    lecture = _lecture(db, lecture_id)
+    return Transcript(lecture, title_of(db, lecture), load_entries(db, lecture_id))
+
+
+def _lecture(db: sqlite3.Connection, lecture_id: int) -> Lecture:
     lecture = get_lecture(db, lecture_id)
     if lecture is None:
         raise UserError(
             f"There is no lecture {lecture_id}. See `jimakubox export --list`.",
             f"講義 {lecture_id} はありません。消去された可能性があります。",
         )
-    return Transcript(lecture, title_of(db, lecture), load_entries(db, lecture_id))
+    return lecture
 
 
 def title_of(db: sqlite3.Connection, lecture: Lecture) -> str:
@@ -123,9 +130,11 @@ def correct(
     db: sqlite3.Connection, lecture_id: int, entry_id: int, text: str, version: int | None = None
 ) -> Entry:
     """Empty text drops the phrase. The course learns from this as from a live correction."""
-    transcript = load_transcript(db, lecture_id)
-    entry = next((entry for entry in transcript.entries if entry.id == entry_id), None)
-    if entry is None:
+    lecture = _lecture(db, lecture_id)
+    with closing(read_entries(db, lecture_id, entry_id)) as entries:
+        entry = next(entries, None)
+        absorbed = list(takewhile(lambda other: other.absorbed, entries))
+    if entry is None or entry.id != entry_id:
         raise UserError(
             f"Lecture {lecture_id} has no phrase {entry_id}. Search for it again.",
             "その語句はありません。ページを再読み込みしてください。",
@@ -141,10 +150,9 @@ def correct(
             f"Give at most {MAX_PHRASE_CHARACTERS} printable characters.",
             f"表示できる文字で{MAX_PHRASE_CHARACTERS}文字以内にしてください。",
         )
-    ear = get_ear(transcript.lecture.language)
+    ear = get_ear(lecture.language)
     (entry,) = rewrite(Replace({entry.id: entry.version}, text), [entry], ear.language.space)
     entry = replace(entry, checked=True, version=entry.version + 1)
     save_entry(db, lecture_id, entry)
-    following = (other for other in transcript.entries if other.id > entry.id)
-    save_lessons(db, lecture_id, entry.id, lessons_of_entry(ear, entry, following))
+    save_lessons(db, lecture_id, entry.id, lessons_of_entry(ear, entry, absorbed))
     return entry

@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass
 
 from jimakubox.board.entry import Entry, Kind
@@ -109,28 +111,41 @@ def save_entry(db: sqlite3.Connection, lecture_id: int, entry: Entry) -> None:
 
 def load_entries(db: sqlite3.Connection, lecture_id: int, *, words: bool = False) -> list[Entry]:
     """In reading order, dropped ones too. The engine's words are read only if asked for."""
-    rows = db.execute("SELECT * FROM entries WHERE lecture_id = ? ORDER BY id", (lecture_id,))
-    return [
-        Entry(
-            id=row["id"],
-            raw=row["raw"],
-            text=row["text"],
-            start=row["start"],
-            end=row["end"],
-            kind=Kind(row["kind"]),
-            label=Label(row["label"]),
-            risk=row["risk"],
-            continues=bool(row["continues"]),
-            candidates=tuple(json.loads(row["candidates"])),
-            words=_words(row["words"]) if words else (),
-            dropped=bool(row["dropped"]),
-            absorbed=bool(row["absorbed"]),
-            checked=bool(row["checked"]),
-            version=row["version"],
-            request_id=row["request_id"],
-        )
-        for row in rows
-    ]
+    return list(read_entries(db, lecture_id, words=words))
+
+
+def read_entries(
+    db: sqlite3.Connection, lecture_id: int, first: int = 0, *, words: bool = False
+) -> Generator[Entry, None, None]:
+    """One at a time, from the id `first` on."""
+    query = (
+        "SELECT id, raw, text, start, end, kind, label, risk, continues, candidates,"
+        " iif(:words, words, NULL), dropped, absorbed, checked, version, request_id"
+        " FROM entries WHERE lecture_id = :lecture AND id >= :first ORDER BY id"
+    )
+    with closing(
+        db.execute(query, {"words": words, "lecture": lecture_id, "first": first})
+    ) as rows:
+        for row in rows:
+            kind, label, risk, continues, candidates, heard, dropped, absorbed, checked = row[5:14]
+            yield Entry(
+                id=row[0],
+                raw=row[1],
+                text=row[2],
+                start=row[3],
+                end=row[4],
+                kind=Kind(kind),
+                label=Label(label),
+                risk=risk,
+                continues=bool(continues),
+                candidates=() if candidates == "[]" else tuple(json.loads(candidates)),
+                words=_words(heard) if heard else (),
+                dropped=bool(dropped),
+                absorbed=bool(absorbed),
+                checked=bool(checked),
+                version=row[14],
+                request_id=row[15],
+            )
 
 
 def _lecture(row: sqlite3.Row) -> Lecture:

@@ -12,7 +12,6 @@ from jimakubox.access.keyring import Role
 from jimakubox.errors import UserError
 from jimakubox.language import LANGUAGES
 from jimakubox.room.room import Room
-from jimakubox.speech import to_seconds
 from jimakubox.store import courses, lectures
 from jimakubox.store.expiry import days_left
 from jimakubox.web.lookups import course_of, lecture_of
@@ -34,7 +33,6 @@ class Coordinator:
             ("DELETE", "/api/courses/{id}", self._delete_course),
             ("POST", "/api/courses/{id}/room-code", self._change_course_code),
             ("GET", "/api/lectures", self._lectures),
-            ("GET", "/api/lectures/{id}", self._transcript),
             ("PUT", "/api/lectures/{id}", self._claim),
             ("DELETE", "/api/lectures/{id}", self._delete_lecture),
         ]:
@@ -123,22 +121,6 @@ class Coordinator:
         return web.json_response(
             await self._room.store.call(_lecture_list, self._room.status.lecture_id)
         )
-
-    async def _transcript(self, request: web.Request) -> web.Response:
-        lecture = await lecture_of(self._room, request)
-        entries = [
-            {
-                "id": entry.id,
-                "raw": entry.raw,
-                "text": entry.text,
-                "start": to_seconds(entry.start),
-                "end": to_seconds(entry.end),
-                "dropped": entry.dropped,
-                "corrected": entry.corrected,
-            }
-            for entry in await self._room.store.call(lectures.load_entries, lecture.id)
-        ]
-        return web.json_response({**asdict(lecture), "entries": entries})
 
     async def _claim(self, request: web.Request) -> web.Response:
         course_id = (await Message.of(request)).number_or_none("course_id")

@@ -7,7 +7,6 @@ import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from pathlib import Path
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -20,10 +19,9 @@ from jimakubox.web.editors import Editors
 from jimakubox.web.media import add_media
 from jimakubox.web.network import public_address
 from jimakubox.web.sessions import Sessions
-from jimakubox.web.site import Site
+from jimakubox.web.site import PAGES, Site
 from jimakubox.web.viewers import Viewers
 
-PAGES = Path(__file__).with_name("pages")
 # Below the usual limit of 1,024 open files.
 MAX_CONNECTIONS = 750
 

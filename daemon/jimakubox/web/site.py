@@ -10,6 +10,7 @@ from jimakubox.access.keyring import Role
 from jimakubox.room.room import Room
 from jimakubox.web.guard import Guard, add_security_headers
 
+PAGES = Path(__file__).with_name("pages")
 MAX_BODY_BYTES = 16 * 1024
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -35,8 +36,11 @@ class Site:
     def page(self, path: str, file: Path) -> None:
         """A page is an open, empty shell. What it shows comes from routes that have a role."""
 
-        async def send(_: web.Request) -> web.FileResponse:
-            return web.FileResponse(file, headers={"Content-Type": "text/html; charset=utf-8"})
+        head = (PAGES / "head.html").read_text(encoding="utf-8")
+        markup = file.read_text(encoding="utf-8").replace("<!-- head.html -->", head)
+
+        async def send(_: web.Request) -> web.Response:
+            return web.Response(text=markup, content_type="text/html")
 
         for method in ("GET", "HEAD"):
             self.route(method, path, Role.ANYONE, send)

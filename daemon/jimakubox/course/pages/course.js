@@ -5,7 +5,6 @@ import { api } from "/static/shared/api.js";
 import { button, byId, el, flash } from "/static/shared/dom.js";
 import { onEnter } from "/static/shared/ime.js";
 import { t, translatePage } from "/static/shared/words.js";
-import { upload } from "./upload.js";
 
 const ORIGINS = {
   material: t("資料", "materials"),
@@ -52,7 +51,7 @@ async function addFiles(files) {
   byId("uploads").replaceChildren(...lines);
   for (const [n, file] of files.entries()) {
     try {
-      await upload("POST", path("materials", { name: file.name }), file);
+      await api("POST", path("materials", { name: file.name }), file);
       lines[n].remove();
     } catch (error) {
       Object.assign(lines[n], { className: "error", textContent: error.message });

@@ -3,7 +3,7 @@
 import { api } from "../shared/api.js";
 import { button, byId, el } from "../shared/dom.js";
 import { keeping, t } from "../shared/words.js";
-import { act, detail, fill, item, showSheet } from "./parts.js";
+import { act, detail, fill, item } from "./parts.js";
 
 export const courseActions = [];
 
@@ -66,6 +66,12 @@ function codeButton(title, code, changePath) {
       detail(t("講義中の字幕だけを見られるコードです。", "It opens the running lecture only.")),
       el("div", {}, button(t("コードを変更", "Change the code"), change, "danger")),
     ));
+}
+
+function showSheet(title, ...body) {
+  byId("sheet-title").textContent = title;
+  byId("sheet-body").replaceChildren(...body);
+  byId("sheet").showModal();
 }
 
 async function deleteCourse({ id, name }) {

@@ -1,9 +1,9 @@
-// The list of lectures: reading one, giving it a course, deleting it.
+// The list of lectures: giving one a course, or deleting it.
 
 import { api } from "../shared/api.js";
 import { button, byId, el } from "../shared/dom.js";
 import { lang, t } from "../shared/words.js";
-import { act, detail, fill, item, showSheet } from "./parts.js";
+import { act, detail, fill, item } from "./parts.js";
 
 const PAGE = 20;
 const dates = new Intl.DateTimeFormat(lang, { dateStyle: "medium", timeStyle: "short" });
@@ -20,7 +20,6 @@ export function showLectures(lectures, courses) {
       [detail(summaryOf(lecture)), detail(lecture.opening, "opening")],
       courseChoice(lecture, courses),
       ...lectureActions.map((make) => make(lecture)),
-      button(t("読む", "Read"), act(() => read(lecture))),
       remove,
     );
   });
@@ -51,22 +50,6 @@ function courseChoice(lecture, courses) {
   const options = [{ id: null, name: t("科目なし", "No course") }, ...courses].map(({ id, name }) =>
     el("option", { value: id ?? "", selected: id === lecture.course_id }, name));
   return el("select", { class: "field", "aria-label": t("科目", "Course"), onchange }, ...options);
-}
-
-async function read(lecture) {
-  const { entries, language } = await api("GET", `/api/lectures/${lecture.id}`);
-  const body = el("div", { lang: language });
-  let sentence = null;
-  for (const { text, raw, start, corrected } of entries.filter(({ dropped }) => !dropped)) {
-    if (!sentence) {
-      const time = `${Math.floor(start / 60)}:${String(Math.floor(start % 60)).padStart(2, "0")}`;
-      sentence = el("span");
-      body.append(el("p", { class: "sentence" }, el("span", { class: "quiet" }, time), sentence));
-    }
-    sentence.append(corrected ? el("ins", { title: raw }, text) : text);
-    if (/[。？！.?!]$/.test(text)) sentence = null;
-  }
-  showSheet(dateOf(lecture), body);
 }
 
 async function deleteLecture(lecture) {

@@ -20,9 +20,3 @@ export const detail = (text, look = "") => el("p", { class: `quiet ${look}` }, t
 export function fill(id, items, whenEmpty) {
   byId(id).replaceChildren(...(items.length ? items : [el("li", { class: "quiet" }, whenEmpty)]));
 }
-
-export function showSheet(title, ...body) {
-  byId("sheet-title").textContent = title;
-  byId("sheet-body").replaceChildren(...body);
-  if (!byId("sheet").open) byId("sheet").showModal();
-}

@@ -95,6 +95,7 @@ byId("missed").addEventListener("click", () => {
   const told = link.send({ type: "missed", entry: captions.lastEntry }) && state.editors > 0;
   flash(told ? t("修正者に伝えました", "The editor has been told") : t("修正者はいません。しおりを置きました", "No editor is here. Your place is marked"));
 });
+byId("other-code").addEventListener("click", () => askFor("viewer"));
 
 await signIn("viewer");
 show();

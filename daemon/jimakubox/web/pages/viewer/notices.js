@@ -25,14 +25,20 @@ export function showState(state, link, captions) {
   setText(byId("badge"), badges.filter(Boolean).join(" · "));
 
   const kept = link === "up" ? keeping(state) : "";
+  const ifBegun = t(
+    "もう始まっているなら、修正者の画面にある QR コードを読むか、コードを入力してください。",
+    "If it has started, scan the QR code on the editor's screen, or enter its code.",
+  );
   setText(byId("keeping"), kept);
-  setText(byId("empty-keeping"), kept);
+  setText(byId("empty-keeping"), link === "waiting" ? ifBegun : kept);
   byId("empty").hidden = !captions.empty;
   const waiting = link === "waiting"
     ? t("この科目の講義が始まると、ここに字幕が出ます", "Captions will appear here when your lecture starts")
     : t("話が始まると、ここに字幕が出ます", "Captions will appear here when someone speaks");
   setText(byId("empty-title"), notice ? "" : waiting);
   byId("missed").disabled = !live;
+  byId("missed").hidden = link === "waiting";
+  byId("other-code").hidden = link !== "waiting";
 }
 
 export function showBacklog(count) {
@@ -57,8 +63,8 @@ function noticeFor(state, link, empty) {
   if (link === "down") return { text: t("接続が切れました。つなぎ直しています…", "Connection lost. Reconnecting…"), calm: false };
   if (link === "waiting" && !empty) {
     const text = t(
-      "講義が終わったか、科目が変わりました。続いている場合は QR コードを読み直してください",
-      "The lecture has ended, or its course has changed. If it goes on, scan the QR code again",
+      "この講義の字幕は終わりました。まだ続いているなら、いまのコードで入り直してください",
+      "These captions have ended. If the lecture goes on, join again with its present code",
     );
     return { text, calm: true };
   }

@@ -29,8 +29,10 @@ export function closeLecture() {
   byId("lecture").hidden = player.hidden = true;
 }
 
-export async function showLecture(id, at, titleOf, editable) {
+export async function showLecture(id, at, titleOf, coordinator) {
   lecture = await api("GET", `/api/archive/lectures/${id}`);
+  const editable = coordinator && lecture.ended;
+  byId("correctable").hidden = !editable;
   phrases = [];
   byId("lecture-title").textContent = titleOf(lecture);
   Object.assign(byId("notice"), { textContent: lecture.notice, lang: lecture.language });
@@ -49,8 +51,8 @@ export async function showLecture(id, at, titleOf, editable) {
 }
 
 function paragraphOf(rows) {
-  const spans = rows.map(([id, text, start, version]) => {
-    phrases.push({ id, start, version, element: el("span", { "data-id": id }, text) });
+  const spans = rows.map(([id, text, start, version, raw]) => {
+    phrases.push({ id, start, version, raw, element: el("span", { "data-id": id, class: raw !== null && "corrected" }, text) });
     return phrases.at(-1).element;
   });
   const start = rows[0][2];
@@ -99,6 +101,7 @@ function choose(event) {
     chosen = phrases[at];
     form.elements.text.value = chosen.element.textContent.trim();
     byId("correction-error").textContent = "";
+    byId("heard").textContent = chosen.raw ? t(`認識結果：${chosen.raw}`, `Recognised as: ${chosen.raw}`) : "";
     dialog.showModal();
   }
 }
@@ -107,8 +110,9 @@ async function correct(event) {
   event.preventDefault();
   try {
     const change = { text: form.elements.text.value, version: chosen.version };
-    const { text, version } = await api("PUT", `/api/archive/lectures/${lecture.id}/entries/${chosen.id}`, change);
-    [chosen.element.textContent, chosen.version] = [text, version];
+    const { text, version, raw } = await api("PUT", `/api/archive/lectures/${lecture.id}/entries/${chosen.id}`, change);
+    [chosen.element.textContent, chosen.version, chosen.raw] = [text, version, raw];
+    chosen.element.classList.toggle("corrected", raw !== null);
     dialog.close();
   } catch (error) {
     byId("correction-error").textContent = error.message;

@@ -6,7 +6,6 @@ import { byId, el, flash } from "/static/shared/dom.js";
 import { onEnter } from "/static/shared/ime.js";
 import { lang, t, translatePage } from "/static/shared/words.js";
 import { clockTime, closeLecture, showLecture } from "./transcript.js";
-import { upload } from "./upload.js";
 
 const SEARCH_TIMEOUT_MS = 120000;
 const HOW = { sound: t("同じ音", "same sound"), close: t("似た音", "close sound") };
@@ -42,7 +41,7 @@ async function show() {
     else showLectures(course);
   } catch (error) {
     if (error.status === 401) return location.reload();
-    flash(error.status === 404 ? t("その講義はありません。", "There is no such lecture.") : error.message, 6);
+    flash(error.message, 6);
     byId("overview").hidden = false;
     showLectures(course);
   }
@@ -79,7 +78,7 @@ async function restore({ target }) {
   try {
     if (!file || !confirm(warning)) return;
     Object.assign(state, { className: "", textContent: t("確認しています…", "Checking it…") });
-    await upload("PUT", "/api/backup", file);
+    await api("PUT", "/api/backup", file);
     state.textContent = t("再起動して復元します。手で起動した場合は、もう一度起動してください。", "The box is restarting to restore it. If you started it by hand, start it again.");
   } catch (error) {
     Object.assign(state, { className: "error", textContent: error.message });
