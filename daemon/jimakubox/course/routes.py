@@ -9,8 +9,8 @@ from aiohttp import web
 from jimakubox.access.keyring import Role
 from jimakubox.align.landing import find_landings
 from jimakubox.board.entry import Kind
+from jimakubox.children.job import in_child
 from jimakubox.course import library
-from jimakubox.course.child import in_child
 from jimakubox.course.glossary import MAX_TERM_CHARACTERS, tidy
 from jimakubox.course.materials import MAX_FILE_BYTES, SUFFIXES, read_material
 from jimakubox.course.speller import terms_of
