@@ -7,6 +7,7 @@ from aiohttp import hdrs, web
 from jimakubox.access.codes import digest
 from jimakubox.access.keyring import Role
 from jimakubox.board.entry import Entry
+from jimakubox.outputs.settled import with_each_lecture
 from jimakubox.room.daemon import Daemon
 from jimakubox.room.faults import settings_fault
 from jimakubox.room.room import Room
@@ -22,7 +23,8 @@ class Metrics:
         self._room = room
         self._phrases: Counter[Label] = Counter(dict.fromkeys(Label, 0))
         self._edits = 0
-        self._newest = (0, 0)
+        self._newest = 0
+        with_each_lecture(room, self._count_from)
         room.changed.connect(self._count_phrases)
         room.edited.connect(lambda _: self._count_edit())
 
@@ -32,13 +34,13 @@ class Metrics:
             return refuse(401, "Send [metrics] token as a bearer token.")
         return web.Response(body=self._text().encode(), headers={hdrs.CONTENT_TYPE: CONTENT_TYPE})
 
+    def _count_from(self, entries: list[Entry]) -> None:
+        self._newest = entries[-1].id if entries else 0
+
     def _count_phrases(self, changed: list[Entry]) -> None:
         for entry in changed:
-            if (
-                entry.raw
-                and (place := (self._room.status.lecture_id or 0, entry.id)) > self._newest
-            ):
-                self._newest = place
+            if entry.raw and entry.id > self._newest:
+                self._newest = entry.id
                 self._phrases[entry.label] += 1
 
     def _count_edit(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from jimakubox.board.entry import Entry
 from jimakubox.board.turnstile import Turnstile
 from jimakubox.room.room import Room
+from jimakubox.store.lectures import Lecture
 from jimakubox.wording import Wording
 
 # A correction to anything older would mean nothing to someone reading along.
@@ -55,17 +56,32 @@ class SettledText:
 
 def follow_settled_text(room: Room, receive: Callable[[str | Revision], None]) -> None:
     """From now on, through this lecture and the ones after it."""
-    lecture_id = room.status.lecture_id
-    settled = SettledText(room.board.entries(ENTRIES_REMEMBERED))
+    settled = SettledText()
+
+    def begin(entries: list[Entry]) -> None:
+        nonlocal settled
+        settled = SettledText(entries)
 
     def take(changed: list[Entry]) -> None:
-        nonlocal lecture_id, settled
-        if room.status.lecture_id != lecture_id:
-            lecture_id, settled = room.status.lecture_id, SettledText()
         for item in settled.take(changed):
             receive(item)
 
+    with_each_lecture(room, begin)
     room.changed.connect(take)
+
+
+def with_each_lecture(room: Room, begin: Callable[[list[Entry]], None]) -> None:
+    """Now, and as a lecture starts, resumes or ends. Gives the last entries that it already has."""
+    lecture_id = room.status.lecture_id
+
+    def follow(lecture: Lecture | None) -> None:
+        nonlocal lecture_id
+        before, lecture_id = lecture_id, lecture.id if lecture else None
+        if lecture_id != before:
+            begin(room.board.entries(ENTRIES_REMEMBERED))
+
+    begin(room.board.entries(ENTRIES_REMEMBERED))
+    room.lectern.changed.connect(follow)
 
 
 def _text(entry: Entry) -> str:
