@@ -1,105 +1,112 @@
-"""How soon listening recovers from each fault, and what the fault does to the text.
+"""How soon the full box recovers from each fault: `python -m bench.recovery CORPUS`.
 
-Run as `python -m bench.recovery [ENGINE]`. The demo is played, in real time, into a real ALSA
-device, and the real children hear it. The device waits while nobody reads it, so the text shows
-the cost of a cut but not the words that a real microphone would miss.
+The same speech is played once for each fault, in real time, into a real ALSA device. The device
+waits while nobody reads it, so the text shows the cost of a cut but not the words that a real
+microphone would miss.
 """
 
+import argparse
 import asyncio
 import os
 import signal
-import sys
-import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import soxr
 
+from bench.stage import open_stage
 from jimakubox.audio.files import load_audio
 from jimakubox.demo import demo_recording
 from jimakubox.evaluation.accuracy import error_rate
-from jimakubox.pipeline.hearing import Hearing, Microphone, MicrophoneState
-from jimakubox.pipeline.listener import Listener
-from jimakubox.recogniser.registry import DEFAULT_ENGINE, prepare_engine
-from jimakubox.speech import GAP_MARK, SAMPLE_RATE
-from jimakubox_models.home import models_dir
-from tests.alsa import RATE, Receiver
-from tests.waiting import children, until
+from jimakubox.pipeline.hearing import MicrophoneState
+from jimakubox.speech import GAP_MARK, to_samples
+from tests.waiting import until
 
 SPEECH_S, FAULT_AT_S = 16, 9.0
+
+
+async def heard_past(stage, position):
+    await until(lambda: stage.hearing.heard >= position)
+
+
+async def sound_is(stage, state):
+    await until(lambda: stage.hearing.microphone is state)
+
+
+async def no_fault(_):
+    return time.monotonic()
+
+
+async def harm_recogniser(how, stage):
+    """Like each fault, it returns when it struck, once the box is over it."""
+    struck = time.monotonic()
+    os.kill(stage.child("recogniser"), how)
+    await heard_past(stage, stage.hearing.now + to_samples(0.25))
+    return struck
+
+
+async def harm_capture(how, stage):
+    struck = time.monotonic()
+    os.kill(stage.child("capture"), how)
+    await sound_is(stage, MicrophoneState.NO_DEVICE)
+    await sound_is(stage, MicrophoneState.OK)
+    await heard_past(stage, stage.hearing.now)
+    return struck
+
+
+async def replug(stage):
+    stage.receiver.unplug()
+    await sound_is(stage, MicrophoneState.NO_DEVICE)
+    stage.receiver.plug()
+    struck = time.monotonic()
+    await sound_is(stage, MicrophoneState.OK)
+    await heard_past(stage, stage.hearing.now)
+    return struck
+
+
+async def harm_prompter(how, stage):
+    (display,) = stage.state.glob("jimakubox-*/fb0")
+    pixels = np.memmap(display, np.uint64)
+    struck = time.monotonic()
+    os.kill(stage.child("prompter"), how)
+    # Once the signal has landed, the screen is wiped, so that the next pixel is its successor's.
+    await asyncio.sleep(0.1)
+    pixels[:] = 0
+    await until(pixels.any)
+    return struck
+
+
 FAULTS = {
-    "none": None,
-    "kill the recogniser": ("recogniser_process", signal.SIGKILL),
-    "freeze the recogniser": ("recogniser_process", signal.SIGSTOP),
-    "kill capture": ("capture_process", signal.SIGKILL),
-    "freeze capture": ("capture_process", signal.SIGSTOP),
-    "replug the receiver": "replug",
+    "None": no_fault,
+    "Recogniser killed": partial(harm_recogniser, signal.SIGKILL),
+    "Recogniser frozen": partial(harm_recogniser, signal.SIGSTOP),
+    "Recogniser spinning": partial(harm_recogniser, signal.SIGUSR1),
+    "Capture killed": partial(harm_capture, signal.SIGKILL),
+    "Capture frozen": partial(harm_capture, signal.SIGSTOP),
+    "Receiver put back": replug,
+    "Prompter killed": partial(harm_prompter, signal.SIGKILL),
+    "Prompter frozen": partial(harm_prompter, signal.SIGSTOP),
 }
 
 
-class Run:
-    def __init__(self, engine):
-        self.listener = Listener(Microphone("testmic"), engine, "ja")
-        self.hearing, self.text = Hearing(), ""
-
-    async def follow(self):
-        async for event in self.listener.events():
-            if isinstance(event, Hearing):
-                self.hearing = event
-            else:
-                self.text += "".join(word.text for word in event.words) + GAP_MARK * bool(event.gap)
-
-    async def suffer(self, fault, receiver):
-        """Seconds until sound from after the fault has been through the recogniser."""
-        if fault == "replug":
-            receiver.unplug()
-            await until(lambda: self.hearing.microphone is MicrophoneState.NO_DEVICE)
-            receiver.plug()
-        else:
-            os.kill(*children(os.getpid(), fault[0]), fault[1])
-        began, now = time.monotonic(), self.hearing.now
-        if "capture_process" in fault:
-            await until(lambda: self.hearing.microphone is MicrophoneState.NO_DEVICE)
-        await until(lambda: self.hearing.microphone is MicrophoneState.OK)
-        now = self.hearing.now if "recogniser_process" not in fault else now + SAMPLE_RATE // 4
-        await until(lambda: self.hearing.heard >= now)
-        return time.monotonic() - began
-
-
-async def measure(engine, fault, sound):
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["HOME"] = home
-        receiver, run = Receiver(Path(home)), Run(engine)
-        receiver.plug()
-        following = asyncio.create_task(run.follow())
-        try:
-            await until(lambda: run.hearing.heard)
-            receiver.play(sound, sound)
+async def measure(corpus: Path) -> None:
+    speech, undisturbed = load_audio(demo_recording("ja"))[: to_samples(SPEECH_S)], None
+    print("| Fault | Back in | Text changed | Gap marks | Text |\n|---|---|---|---|---|")
+    async with open_stage(corpus, "ja", viewers=6) as stage:
+        for name, fault in FAULTS.items():
+            stage.play(speech)
             await asyncio.sleep(FAULT_AT_S)
-            seconds = await run.suffer(fault, receiver) if fault else 0.0
-            await until(lambda: not receiver.blocks)
-            await until(lambda end=run.hearing.now: run.hearing.heard > end + 2 * SAMPLE_RATE)
-        finally:
-            following.cancel()
-            await asyncio.wait([following])
-            receiver.close()
-    return seconds, run.text
-
-
-def main():
-    engine = sys.argv[1] if len(sys.argv) > 1 else DEFAULT_ENGINE
-    prepare_engine(engine, "ja")
-    os.environ["JIMAKUBOX_MODELS"] = str(models_dir())
-    speech = load_audio(demo_recording("ja"))[: SPEECH_S * SAMPLE_RATE]
-    sound = np.clip(soxr.resample(speech, SAMPLE_RATE, RATE), -1, 1)
-    undisturbed = None
-    print("fault                  back in  text changed")
-    for name, fault in FAULTS.items():
-        seconds, text = asyncio.run(measure(engine, fault, sound))
-        undisturbed = undisturbed or text
-        print(f"{name:22} {seconds:5.1f} s {error_rate(undisturbed, text, 'ja'):13.1%}  {text}")
+            struck = await fault(stage)
+            seconds = time.monotonic() - struck
+            await stage.played()
+            text = "".join(text for _, text in stage.arrivals())
+            undisturbed = undisturbed or text
+            changed = error_rate(undisturbed, text, "ja")
+            print(f"| {name} | {seconds:.1f} s | {changed:.0%} | {text.count(GAP_MARK)} | {text} |")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="for the course's materials")
+    asyncio.run(measure(parser.parse_args().corpus))

@@ -13,6 +13,17 @@ RATE = 48_000
 BLOCK = RATE // 20
 
 
+def device_config(source):
+    return (
+        'pcm.testmic { type file; slave.pcm { type null }; file "/dev/null"; '
+        f'infile "{source}"; format raw }}'
+    )
+
+
+def stereo(left, right):
+    return (np.stack([left, right], axis=1).clip(-1, 1) * 32767).astype("<i2")
+
+
 class Receiver:
     """A 48 kHz stereo receiver, for processes whose HOME is `home`."""
 
@@ -23,15 +34,14 @@ class Receiver:
         self.pipe = os.open(self.fifo, os.O_RDWR | os.O_NONBLOCK)
         self.sending = False
         self.blocks = []
+        # When each block that has been played went out.
+        self.played_at = []
         self.stopped = threading.Event()
         self.thread = threading.Thread(target=self.stream)
         self.thread.start()
 
     def plug(self):
-        self.config.write_text(
-            'pcm.testmic { type file; slave.pcm { type null }; file "/dev/null"; '
-            f'infile "{self.fifo}"; format raw }}'
-        )
+        self.config.write_text(device_config(self.fifo))
         self.sending = True
 
     def unplug(self):
@@ -40,8 +50,7 @@ class Receiver:
         self.config.unlink()
 
     def play(self, left, right):
-        frames = (np.stack([left, right], axis=1) * 32767).astype("<i2")
-        self.blocks += [block.tobytes() for block in frames.reshape(-1, BLOCK, 2)]
+        self.blocks += [block.tobytes() for block in stereo(left, right).reshape(-1, BLOCK, 2)]
 
     def stream(self):
         due = time.monotonic()
@@ -50,7 +59,13 @@ class Receiver:
             # Whole blocks only, and only while somebody reads: a card keeps no backlog either.
             if self.sending and self.unread() < 4 * BLOCK * 4:
                 with suppress(BlockingIOError):
-                    os.write(self.pipe, self.blocks.pop(0) if self.blocks else bytes(BLOCK * 4))
+                    os.write(self.pipe, self.next_block())
+
+    def next_block(self):
+        if not self.blocks:
+            return bytes(BLOCK * 4)
+        self.played_at.append(time.monotonic())
+        return self.blocks.pop(0)
 
     def unread(self):
         return int.from_bytes(fcntl.ioctl(self.pipe, termios.FIONREAD, bytes(4)), "little")

@@ -1,8 +1,9 @@
-"""The real `jimakubox run`, as a process on loopback with no devices."""
+"""The real `jimakubox run`, as a process on loopback with no real devices."""
 
 import asyncio
 import re
 import sys
+from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
@@ -12,30 +13,33 @@ SETTINGS = f"""
 [web]
 listen = "127.0.0.1"
 host_names = ["{HOST}"]
+[microphone]
+name = "testmic"
 [prompter]
 device = ""
-[oled]
-driver = "none"
 [button]
 gpio = 0
+[oled]
 """
+NO_OLED = 'driver = "none"\n'
 
 
-async def start_daemon(state_dir, *options, port=0):
-    (state_dir / "jimakubox.toml").write_text(SETTINGS)
+async def start_daemon(state_dir, *options, port=0, module="jimakubox", stderr=PIPE, env=None):
+    (state_dir / "jimakubox.toml").write_text(SETTINGS + NO_OLED * ("--simulate" not in options))
     return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "jimakubox", "run", "--port", str(port)),
+        *(sys.executable, "-m", module, "run", "--port", str(port)),
         *("--state-dir", str(state_dir), *map(str, options)),
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.PIPE,
+        stdin=DEVNULL,
+        stdout=PIPE,
+        stderr=stderr,
+        env=env,
     )
 
 
 @asynccontextmanager
-async def running_daemon(state_dir, *options, port=0):
+async def running_daemon(state_dir, *options, **how):
     """Gives the process, what it printed, and its `viewer` and `editor` links."""
-    process = await start_daemon(state_dir, *options, port=port)
+    process = await start_daemon(state_dir, *options, **how)
     try:
         printed = (await asyncio.wait_for(process.stdout.readuntil(b"minutes.\n"), 120)).decode()
         links = {role.lower(): url for role, url in re.findall(r"(\w+): +(http\S+)", printed)}
@@ -44,4 +48,4 @@ async def running_daemon(state_dir, *options, port=0):
     finally:
         if process.returncode is None:
             process.kill()
-        await process.communicate()
+        await asyncio.wait_for(process.communicate(), 60)
