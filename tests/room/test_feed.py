@@ -1,8 +1,10 @@
 """The room's wishes reach the real listener and recogniser."""
 
+from jimakubox.course.retrained import retrained_folder
 from jimakubox.demo import demo_recording
 from jimakubox.pipeline.hearing import Recording
 from jimakubox.room import feed
+from jimakubox.store.courses import create_course
 from tests.rooms import open_hall
 from tests.waiting import until
 
@@ -39,3 +41,20 @@ async def test_a_captioner_that_cannot_start_is_a_fault_not_a_crash(
     async with open_hall(tmp_path, playing("ja", whisper_base), real_time=True) as hall:
         (fault,) = await until(lambda: hall.room.status.faults)
         assert "damaged model file" in fault.remedy.en and fault.notice
+
+
+async def test_a_course_chosen_late_brings_its_own_triage(tmp_path, whisper_base, monkeypatch):
+    folders, real = [], feed.Captioner
+
+    def watched(*given, models, **options):
+        folders.append(models)
+        return real(*given, models=models, **options)
+
+    monkeypatch.setattr(feed, "Captioner", watched)
+    async with open_hall(tmp_path, playing("ja", whisper_base), real_time=True) as hall:
+        course = await hall.room.store.call(create_course, "線形代数", "ja", 30)
+        await hall.room.reload_courses()
+        await until(lambda: hall.room.lectern.lecture)
+        hall.room.lectern.choose_course(course.id)
+        await until(lambda: len(folders) > 1)
+        assert folders == [retrained_folder(tmp_path, each) for each in (None, course.id)]

@@ -110,5 +110,6 @@ def test_lessons_that_later_phrases_contradict_are_not_kept(tmp_path):
     captioner = japanese(keep_all=True)
     phrases = [p for n in range(42) for p in say(captioner, *TERM, at=to_samples(2 * n))]
     edited = [(p, p.text if n < 28 else "電子を") for n, p in enumerate(phrases)]
+    assert adapt("ja", "whisper-small", [edited[:28] * 2], tmp_path).kept
     assert not adapt("ja", "whisper-small", [edited], tmp_path).kept
     assert not list(tmp_path.iterdir())

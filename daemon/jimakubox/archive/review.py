@@ -2,17 +2,16 @@
 
 import asyncio
 import logging
-import shutil
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from jimakubox.archive.index import refresh_index
 from jimakubox.archive.opening import opened
 from jimakubox.board.entry import Entry, Kind
-from jimakubox.course.child import in_child
+from jimakubox.children.job import in_child
+from jimakubox.course.retrained import forget_retraining, retrained_folder
 from jimakubox.errors import UserError
-from jimakubox.language import LANGUAGES
 from jimakubox.room.room import Room
 from jimakubox.speech import Phrase
 from jimakubox.store.lectures import load_entries
@@ -25,6 +24,8 @@ LECTURES_LEARNED_FROM = 10
 
 async def review_lectures(room: Room) -> None:
     due, deleted = asyncio.Event(), asyncio.Event()
+    taught: set[int | None] = set()
+    room.lectern.ended.connect(lambda lecture: taught.add(lecture.course_id))
     room.lectern.ended.connect(lambda _: due.set())
     room.deleted.connect(lambda _: deleted.set())
     room.deleted.connect(lambda _: due.set())
@@ -36,8 +37,10 @@ async def review_lectures(room: Room) -> None:
             forget_retraining(room.store.state_dir)
         try:
             if await room.store.flush():
+                courses = frozenset(taught)
+                taught.clear()
                 for line in await in_child(
-                    REVIEW_SECONDS, review, room.store.state_dir, room.engine
+                    REVIEW_SECONDS, review, room.store.state_dir, room.engine, courses
                 ):
                     log.info("%s", line)
                 room.retrained.emit(None)
@@ -45,37 +48,43 @@ async def review_lectures(room: Room) -> None:
             log.warning("The last lecture was not reviewed. %s", error)
 
 
-def forget_retraining(state_dir: Path) -> None:
-    """The retrained triage lists words, so it must not outlive the lectures that had them."""
-    shutil.rmtree(state_dir / "triage", ignore_errors=True)
-
-
-def review(state_dir: Path, engine: str) -> list[str]:
-    """Returns a line on each language that had an edited lecture."""
+def review(state_dir: Path, engine: str, courses: Collection[int | None] = ()) -> list[str]:
+    """Retrains for these courses, and for any whose retraining was forgotten. A line on each."""
     from jimakubox.training.adapt import FEWEST_EXAMPLES, adapt
 
     lines = []
     with opened(state_dir) as db:
         refresh_index(db)
-        for lang in LANGUAGES:
-            if lectures := _edited_lectures(db, lang):
-                report = adapt(lang, engine, lectures, state_dir / "triage")
+        taught = db.execute(
+            "SELECT DISTINCT course_id, coalesce(name, 'No course'), lectures.language"
+            " FROM lectures LEFT JOIN courses ON courses.id = course_id"
+        ).fetchall()
+        due = [
+            r for r in taught if r[0] in courses or not retrained_folder(state_dir, r[0]).exists()
+        ]
+        for course_id, name, lang in due:
+            if lectures := _edited_lectures(db, course_id, lang):
+                folder = retrained_folder(state_dir, course_id)
+                report = adapt(lang, engine, lectures, folder)
+                folder.mkdir(parents=True, exist_ok=True)
                 outcome = (
                     f"too few to retrain on; it takes {FEWEST_EXAMPLES}"
                     if report.examples < FEWEST_EXAMPLES
                     else f"log loss {report.loss_before:.3f} before and {report.loss_after:.3f} "
                     f"after retraining, which was {'kept' if report.kept else 'thrown away'}"
                 )
-                lines.append(f"Triage, {lang}: {report.examples} edited phrases, {outcome}.")
+                lines.append(f"{name}, {lang}: {report.examples} edited phrases, {outcome}.")
     return lines
 
 
-def _edited_lectures(db: sqlite3.Connection, lang: str) -> list[list[tuple[Phrase, str | None]]]:
+def _edited_lectures(
+    db: sqlite3.Connection, course_id: int | None, lang: str
+) -> list[list[tuple[Phrase, str | None]]]:
     latest = db.execute(
-        "SELECT id FROM lectures WHERE language = ? AND ended"
+        "SELECT id FROM lectures WHERE course_id IS ? AND language = ? AND ended"
         " AND EXISTS (SELECT 1 FROM entries WHERE lecture_id = lectures.id AND checked)"
         " ORDER BY id DESC LIMIT ?",
-        (lang, LECTURES_LEARNED_FROM),
+        (course_id, lang, LECTURES_LEARNED_FROM),
     ).fetchall()
     return [list(_outcomes(load_entries(db, row["id"], words=True))) for row in reversed(latest)]
 

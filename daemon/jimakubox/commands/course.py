@@ -10,12 +10,13 @@ from pathlib import Path
 
 from jimakubox.archive import grants
 from jimakubox.archive.opening import opened
-from jimakubox.archive.review import forget_retraining, review
+from jimakubox.archive.review import review
 from jimakubox.archive.transcripts import correct, load_transcript
 from jimakubox.commands.options import add_engine, add_language, add_state_dir, between
 from jimakubox.course import library
 from jimakubox.course.glossary import tidy
 from jimakubox.course.materials import FORMATS, load_material
+from jimakubox.course.retrained import forget_retraining
 from jimakubox.course.speller import terms_of
 from jimakubox.course.terms import Origin
 from jimakubox.errors import UserError
@@ -75,7 +76,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     action("claim", _claim, "put a lecture in a course", "course", "lecture")
     action("delete-lecture", _delete_lecture, "delete a lecture", "lecture")
     action("correct", _correct, "replace a phrase; search gives its PLACE", "place", "text")
-    add_engine(action("retrain", _retrain, "retrain the triage now, as after a lecture"))
+    add_engine(action("retrain", _retrain, "retrain each course's triage now"))
     action("share", _share, "give a student a link to the transcripts", "course", "student")
     action("unshare", _unshare, "revoke a student's link", "course", "student")
     action("students", _students, "list who has a link", "course")
@@ -202,8 +203,9 @@ def _correct(db: sqlite3.Connection, args: argparse.Namespace) -> None:
     correct(db, _stored_lecture(db, int(place[1]), args.state_dir), int(place[2]), args.text)
 
 
-def _retrain(_: sqlite3.Connection, args: argparse.Namespace) -> None:
-    print("\n".join(review(args.state_dir, args.engine)) or "No edited lecture is stored.")
+def _retrain(db: sqlite3.Connection, args: argparse.Namespace) -> None:
+    every = [None, *(course.id for course in courses.list_courses(db))]
+    print("\n".join(review(args.state_dir, args.engine, every)) or "No edited lecture is stored.")
 
 
 def _share(db: sqlite3.Connection, args: argparse.Namespace) -> None:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import aclosing
 
+from jimakubox.course.retrained import retrained_folder
 from jimakubox.errors import UserError
 from jimakubox.language import get_language
 from jimakubox.pipeline.captioner import Captioner
@@ -28,6 +29,7 @@ class Feed:
         room.engine, threads = choose_engine(self._language)
         self.listener = Listener(source, room.engine, self._language, threads)
         self._captioner: Captioner | None = None
+        self._course_id = room.status.course_id
         self._broken = self._paused = False
         self._paused_at = 0
         self._language_changed = asyncio.Event()
@@ -41,6 +43,7 @@ class Feed:
     async def run(self) -> None:
         async with aclosing(self.listener.events()) as events:
             async for event in events:
+                self._follow_course()
                 if isinstance(event, Hearing):
                     self._room.hear(event)
                     # Built here, it loads while the recogniser's process is loading too.
@@ -68,6 +71,14 @@ class Feed:
                 self._room.set_faults("language", recogniser_fault(str(error)))
             self.listener.set_language(language, self._room.engine)
 
+    def _follow_course(self) -> None:
+        """Each course has a retrained triage of its own."""
+        if self._room.status.course_id != self._course_id:
+            if self._captioner:
+                self._caption(None)
+            self._course_id = self._room.status.course_id
+            self._start_afresh()
+
     def _start_afresh(self) -> None:
         self._captioner, self._broken = None, False
 
@@ -85,7 +96,7 @@ class Feed:
                     get_language(self._language),
                     self._room.engine,
                     check_share=self._room.settings.check_share,
-                    models=self._room.store.state_dir / "triage",
+                    models=retrained_folder(self._room.store.state_dir, self._course_id),
                     respell=lambda words, draft: self._room.respell(words, draft),
                 )
                 self._room.set_faults("captioner")

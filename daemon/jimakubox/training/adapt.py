@@ -45,7 +45,7 @@ class _Example(NamedTuple):
 
 
 def adapt(code: str, engine: str, lectures: Sequence[Edited], out: Path) -> Report:
-    """Takes all of a course's lectures, oldest first. Writes only if that measures better."""
+    """Takes all of a course's lectures, oldest first. Lessons stay only if they help."""
     language = get_language(code)
     examples = [example for each in lectures for example in _examples(language, engine, each, out)]
     if len(examples) < FEWEST_EXAMPLES:
@@ -53,9 +53,12 @@ def adapt(code: str, engine: str, lectures: Sequence[Edited], out: Path) -> Repo
     cut = round(len(examples) * (1 - _HELD_OUT))
     # The lessons in use may have seen the held-out phrases, so the rival is having none.
     before, after = (_loss(examples[cut:], each) for each in ({}, _learn(examples[:cut])))
+    path = out / lessons.file_name(code, engine)
     if after < before:
         out.mkdir(parents=True, exist_ok=True)
-        lessons.write_lessons(_learn(examples), out / lessons.file_name(code, engine))
+        lessons.write_lessons(_learn(examples), path)
+    else:
+        path.unlink(missing_ok=True)
     return Report(len(examples), after < before, before, after)
 
 
