@@ -68,6 +68,19 @@ def test_a_term_settles_a_spelling_but_is_not_forced_on_other_speech():
     assert best({"": {"犬": 0.999, "政": 0.001}, "政": {"績": 0.01}}.get, terms=["政績"]) == "犬"
 
 
+def test_the_weight_of_the_terms_follows_the_topic():
+    model = TermModel(["固有値", *(f"架空語{chr(0x4E00 + n)}" for n in range(49))])
+
+    def credit_after(sentence):
+        for character in sentence * 100:
+            model.note(character.encode())
+        return model.gain(b"", "固有値".encode())
+
+    at_first = credit_after("")
+    assert credit_after("今日は天気が良いので、洗濯をしてから買い物に行きます。") < at_first - 1
+    assert credit_after("この行列の固有値を求めましょう。") == at_first
+
+
 def test_a_character_does_not_go_round_for_ever():
     text = best(lambda text: {"船": 0.999, END: 1e-3} if text else {"炎上": 1})
     assert text.count("船") < 7

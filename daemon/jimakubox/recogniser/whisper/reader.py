@@ -162,6 +162,7 @@ class WhisperReader:
         nodes = [node for word in words[:count] for node in word]
         rows = tuple(node.row for node in nodes)
         self._window.settle(nodes)
+        self._terms.note(b"".join(node.piece for node in nodes))
         self._likely = [
             reading.last.rows[len(rows) :]
             for reading in readings
