@@ -20,6 +20,7 @@ from pathlib import Path
 
 import pptx
 
+from bench.course_data import captioner_with
 from bench.simulated_captions import simulate_captions
 from jimakubox.align.merge import merge
 from jimakubox.align.sounds import get_ear
@@ -174,9 +175,7 @@ def time_decoder(texts: list[str]) -> None:
     for speller in (Speller(EAR, []), Speller(EAR, terms)):
         engine = open_engine(DEFAULT_ENGINE, "ja")
         engine.expect(spellings := [term.text for term in speller.vocabulary.terms])
-        captioner = Captioner(
-            EAR.language, DEFAULT_ENGINE, respell=speller.respell, revise=speller.revise
-        )
+        captioner = captioner_with(speller)
         with timed(f"Captioning the demo live with {len(spellings)} terms"):
             for update in recognise([samples], engine, SimulatedClock(slowdown=0), live=True):
                 captioner.take(update)

@@ -20,8 +20,10 @@ from bench.course_data import (
     glossary_of,
     heard_in,
     notes_lecture,
+    notes_terms,
     other_terms,
     plain_words,
+    recognised_with,
     said_in,
 )
 from bench.simulated_captions import simulate_captions
@@ -179,7 +181,8 @@ def main() -> None:
             matches += term_examples(ear, lecture, glossary_of(unrelated, 2000, seed), 1)
             matches += term_examples(ear, lecture, glossary_of(unrelated, 100, seed), 1)
         if code == "ja":
-            lecture, terms = notes_lecture(args.notes)
+            lecture = recognised_with(ear, notes_lecture(args.notes), [])
+            terms = notes_terms(args.notes, code)
             matches += term_examples(ear, lecture, terms, 2)
             matches += term_examples(ear, lectures[0], terms, 1)
     for file_name, own_examples in examples.items():

@@ -34,7 +34,7 @@ def recognise_part(
     corpus: Path, lang: str, part: Part, engine: str, *, room: bool = False
 ) -> Iterator[Recognised]:
     """The part as lectures of ten minutes or so, each recognised only when it is asked for."""
-    for index, clips in enumerate(_batches(load_clips(corpus, lang, part))):
+    for index, clips in enumerate(batches(load_clips(corpus, lang, part))):
         # Training hears other rooms than the first, which is the test's.
         place = load_room(corpus, 0 if part == "test" else index + 1) if room else None
         yield recognised(build_lecture(clips, index, place), engine, lang)
@@ -69,7 +69,7 @@ def run_live(
             bar.update(min(seconds, int(to_seconds(clock.now))) - bar.n)
 
 
-def _batches(clips: Sequence[Clip]) -> list[Sequence[Clip]]:
+def batches(clips: Sequence[Clip]) -> list[Sequence[Clip]]:
     count = max(1, round(len(clips) / CLIPS_A_LECTURE))
     if count == 1:
         return [clips]

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from jimakubox.align.sounds import Ear
 from jimakubox.board.entry import Entry
 from jimakubox.course.glossary import MAX_TERM_CHARACTERS
-from jimakubox.course.terms import runs_of, spelling_of
+from jimakubox.course.terms import Origin, Term, runs_of, spelling_of
 from jimakubox.language import Language
 
 # Further off than this share of its phonemes, the old text was not a mishearing of the term.
@@ -21,6 +21,9 @@ class Lesson:
     term: str
     # Empty if the editor added the term or wrote it over something that sounds nothing like it.
     heard: str = ""
+
+    def as_term(self) -> Term:
+        return Term(self.term, "", 1, Origin.LEARNED, (self.heard,) if self.heard else ())
 
 
 def lessons_from(ear: Ear, before: str, after: str) -> list[Lesson]:

@@ -73,7 +73,7 @@ def load_terms(
         "SELECT term, heard FROM lessons WHERE course_id = ? OR lecture_id = ? ORDER BY rowid DESC",
         (course_id, lecture_id),
     ):
-        terms.append(Term(term, "", 1, Origin.LEARNED, (heard,) if heard else ()))
+        terms.append(Lesson(term, heard).as_term())
     own = db.execute("SELECT * FROM own_terms WHERE course_id = ?", (course_id,)).fetchall()
     terms += [Term(row["text"], row["reading"], 1, Origin.TYPED) for row in own]
     removed = {row["text"] for row in own if row["removed"]}
