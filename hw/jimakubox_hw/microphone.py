@@ -7,6 +7,7 @@ something else can kill.
 import os
 import queue
 import time
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -56,14 +57,19 @@ def choose_device(devices: Sequence[DeviceInfo], wanted: str) -> DeviceInfo:
     """By name, never by index: card numbers change with each replugging."""
     inputs = [device for device in devices if device["maxInputChannels"] > 0]
     for part in [wanted] if wanted else ["usb", "default", ""]:
-        matches = [device for device in inputs if part.casefold() in device["name"].casefold()]
+        matches = [device for device in inputs if _plain(part) in _plain(device["name"])]
         if matches:
             # An exact name first: "default" is also part of "sysdefault".
-            return min(matches, key=lambda device: device["name"].casefold() != part.casefold())
+            return min(matches, key=lambda device: _plain(device["name"]) != _plain(part))
     if not inputs:
         raise NoMicrophoneError("No microphone was found.")
     names = ", ".join(device["name"] for device in inputs)
     raise NoMicrophoneError(f'No microphone has "{wanted}" in its name. Found: {names}.')
+
+
+def _plain(name: str) -> str:
+    """A name may have been typed in full width, or pasted with a no-break space."""
+    return unicodedata.normalize("NFKC", name).casefold().strip()
 
 
 @contextmanager

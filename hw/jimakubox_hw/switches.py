@@ -44,7 +44,11 @@ class GpioSwitch:
             # Keeps out the spikes that a long lead picks up.
             debounce_period=timedelta(milliseconds=10),
         )
-        self._request = gpiod.request_lines(str(chip), {pin: settings}, consumer="jimakubox")
+        try:
+            self._request = gpiod.request_lines(str(chip), {pin: settings}, consumer="jimakubox")
+        # What the library makes of the kernel's EINVAL and EOPNOTSUPP.
+        except (ValueError, NotImplementedError) as error:
+            raise OSError(str(error)) from error
 
     def read(self) -> list[bool]:
         events = self._request.read_edge_events() if self._request.wait_edge_events(0) else []

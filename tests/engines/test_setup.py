@@ -1,4 +1,3 @@
-import io
 import shutil
 import wave
 from contextlib import closing
@@ -96,9 +95,15 @@ def test_mistakes_are_refused_before_any_work(setup, tmp_path):
         assert "already running" in setup("--engine", "vosk", status=1)
 
 
-def test_the_password_can_come_from_standard_input(setup, tmp_path, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("short\ncorrect horse battery\r\n"))
-    assert "10 to" in setup("--password", status=1)
-    setup("--password")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_password_can_come_from_standard_input(setup, tmp_path, monkeypatch, encoding):
+    def give(password, status):
+        (tmp_path / "typed").write_text(f"{password}\r\n", encoding)
+        with (tmp_path / "typed").open() as typed:
+            monkeypatch.setattr("sys.stdin", typed)
+            return setup("--password", status=status)
+
+    assert "10 to" in give("short", 1)
+    give("correct horse battery", 0)
     with closing(open_database(tmp_path)) as db:
         assert passwords.matches("correct horse battery", passwords.stored_hash(db))

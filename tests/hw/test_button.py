@@ -129,6 +129,8 @@ def test_the_gpio_header_is_found_by_label_whatever_its_number(tmp_path, monkeyp
             requested.append((self.name, offset))
 
         def request_lines(self, *_):
+            if len(requested) == 1:
+                raise ValueError("Invalid argument")
             return SimpleNamespace(
                 chip_name=self.name,
                 offsets=[17],
@@ -148,9 +150,11 @@ def test_the_gpio_header_is_found_by_label_whatever_its_number(tmp_path, monkeyp
         (tmp_path / "dev" / name).touch()
     finger = Finger(tmp_path, pin=17)
     assert finger.wait(0.1) == []
+    assert list(finger.button.errors) == ["GPIO 17"]
+    assert finger.wait(1.1) == []
     os.write(kernel, bytes([_ext.EDGE_EVENT_TYPE_RISING]))
     assert finger.wait(2) == [LONG]
-    assert requested == [("gpiochip4", 17)]
+    assert requested == [("gpiochip4", 17)] * 2
     finger.button.close()
     os.close(events)
     os.close(kernel)

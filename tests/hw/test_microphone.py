@@ -19,6 +19,7 @@ DEFAULT = {"name": "default", "maxInputChannels": 32}
         ([HDMI, DEFAULT, USB], "", USB),
         ([HDMI, SYSDEFAULT, DEFAULT], "", DEFAULT),
         ([DEFAULT, USB], "wireless go", USB),
+        ([DEFAULT, USB], "Ｗｉｒｅｌｅｓｓ\N{NO-BREAK SPACE}GO", USB),
         ([USB, DEFAULT], "default", DEFAULT),
     ],
 )

@@ -2,6 +2,7 @@
 
 import argparse
 import getpass
+import os
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -19,9 +20,11 @@ from jimakubox.recogniser.registry import DEFAULT_ENGINE, ENGINES, check_name, p
 from jimakubox.room.wiring import sole_use
 from jimakubox.settings import load_settings, settings_path
 from jimakubox.store.database import open_database
+from jimakubox.text_files import decode
 
 RATE_NAMES = {"ja": "CER", "en": "WER"}
 PASSWORD_TRIES = 3
+PASSWORD_BYTES = 4096
 
 
 def choose_engine(args: argparse.Namespace) -> None:
@@ -125,7 +128,8 @@ def set_password(state_dir: Path) -> None:
 
 def _ask() -> str:
     if not sys.stdin.isatty():
-        return sys.stdin.readline().rstrip("\r\n")
+        # Notepad's byte-order mark would otherwise be a part of the password that nobody can type.
+        return decode("The input", os.read(sys.stdin.fileno(), PASSWORD_BYTES)).partition("\n")[0]
     try:
         password = getpass.getpass(f"New password ({passwords.MIN_LENGTH} characters or more): ")
         again = getpass.getpass("Again: ")

@@ -9,6 +9,7 @@ from jimakubox.room.status import Status
 from jimakubox.wording import Wording
 
 JOIN_WIFI = Wording("Wi-Fi につなぐ", "Join the Wi-Fi")
+PASSWORD = Wording("パスワード {}", "Password {}")
 OPEN_CAPTIONS = Wording("字幕を手元で読む", "Read on your device")
 ROOM_CODE = Wording("コード {}", "Code {}")
 PAIRING = Wording("修正用端末の登録コード {}", "Editor's pairing code {}")
@@ -57,7 +58,7 @@ def _card(status: Status, hotspot: Hotspot | None) -> Card:
     title = OPEN_CAPTIONS.of(language)
     steps = []
     if hotspot and hotspot.serves(status.address):
-        wifi = hotspot.name, hotspot.password
+        wifi = hotspot.name, PASSWORD.of(language).format(hotspot.password)
         steps.append(Invitation(f"1. {JOIN_WIFI.of(language)}", hotspot.qr_text, wifi))
         title = f"2. {title}"
     steps.append(Invitation(title, status.viewer_url, (address, code)))

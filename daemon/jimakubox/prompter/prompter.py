@@ -22,7 +22,8 @@ from jimakubox_hw.framebuffer import Framebuffer
 # An unchanged scene is sent this often. It draws nothing, but finds a frozen child or a new mode.
 CHECK_EVERY_S = 1.0
 PATIENCE_S = 1.0
-PAINTING_CPU_S = 10.0
+# The first scene waits for the child's libraries to load.
+STARTING_CPU_S, PAINTING_CPU_S = 10.0, 2.0
 RETRY_S = 5.0
 ENTRIES_REDRAWN = 400
 BROKEN = Wording("プロンプターに表示できません", "The prompter cannot be drawn")
@@ -92,7 +93,7 @@ class Prompter:
             scene = self._scene()
             if scene != shown or time.monotonic() >= check_at:
                 child.send(scene)
-                rows = await child.receive(PATIENCE_S, PAINTING_CPU_S)
+                rows = await child.receive(PATIENCE_S, PAINTING_CPU_S if shown else STARTING_CPU_S)
                 if shown is None:
                     self._room.set_faults("prompter")
                 shown, check_at = scene, time.monotonic() + CHECK_EVERY_S
