@@ -133,6 +133,20 @@ async def test_a_student_sets_their_own_display_and_can_tell_the_editor(devices,
     await expect(page.locator("#lines")).to_have_css("font-size", "60px")
 
 
+async def test_a_student_with_the_wrong_courses_code_can_enter_the_right_one(devices, hall):
+    page = await devices.new(PHONE)
+    earlier_code, course = hall.room.room_code, await hall.choose_new_course()
+    hall.say("始めます。")
+    await page.goto(f"{hall.page_url}/#{earlier_code}")
+    await page.tap("#other-code")
+    await page.fill("[name=secret]", "WRONG")
+    await page.keyboard.press("Enter")
+    await expect(page.locator("#gate-error")).to_contain_text("ルームコードが違う")
+    await page.fill("[name=secret]", course.room_code)
+    await page.keyboard.press("Enter")
+    await expect(page.locator("#lines")).to_have_text("始めます。")
+
+
 async def test_the_overlay_is_transparent_and_shows_the_last_rows(devices, hall):
     hall.say(*numbered(0, 9))
     page = await devices.open(hall, Role.VIEWER, TABLET, "?overlay=2&size=48")

@@ -74,6 +74,21 @@ def test_deleted_text_is_gone_from_the_files(db, tmp_path):
     assert not any(b"private remark" in path.read_bytes() for path in tmp_path.iterdir())
 
 
+def test_deleted_text_that_a_reader_held_on_to_goes_at_the_next_sweep(db, tmp_path):
+    def on_disk():
+        return any(b"private remark" in path.read_bytes() for path in tmp_path.iterdir())
+
+    add_lecture(db, text="private remark")
+    db.execute("PRAGMA busy_timeout = 0")
+    with closing(open_database(tmp_path)) as reader:
+        reader.execute("BEGIN")
+        load_entries(reader, 1)
+        delete_lecture(db, 1)
+        assert on_disk()
+    sweep(db)
+    assert not on_disk()
+
+
 def test_each_lecture_is_kept_as_its_course_says(db):
     for number, days in enumerate([0, 30, None], start=1):
         add_lecture(db, number, create_course(db, f"c{number}", "ja", days).id)

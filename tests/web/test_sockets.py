@@ -146,6 +146,16 @@ async def test_too_much_closes_only_the_senders_socket(hall, messages, code):
     assert "続く" in text_of(await receive(other, "lines"))
 
 
+async def test_pings_are_answered_and_count_towards_the_limit(hall):
+    socket = await (await hall.client(Role.VIEWER)).ws_connect("/ws/viewer", autoping=False)
+    for _ in range(1000):
+        await socket.ping()
+    kinds = []
+    while (frame := await socket.receive()).type is not aiohttp.WSMsgType.CLOSE:
+        kinds.append(frame.type)
+    assert frame.data == 1008 and aiohttp.WSMsgType.PONG in kinds
+
+
 async def test_idle_connections_give_way_to_people(hall, monkeypatch):
     monkeypatch.setattr(server, "MAX_CONNECTIONS", 10)
     hall.say("開始")

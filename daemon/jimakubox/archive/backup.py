@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from jimakubox import settings
 from jimakubox.errors import UserError
-from jimakubox.store.database import FILE_NAME, SCHEMA_VERSION, open_database
+from jimakubox.store.database import DATABASE_ERRORS, FILE_NAME, SCHEMA_VERSION, open_database
 
 # A backup that has been checked and unpacked, and has only to be moved into place.
 _READY = ".restore"
@@ -149,7 +149,7 @@ def _check_database(name: str, path: Path) -> None:
             db.execute("SELECT 1 FROM courses, lectures, entries, state LIMIT 1")
             if version < 1 or db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise _not_a_backup(name)
-    except sqlite3.Error as error:
+    except DATABASE_ERRORS as error:
         raise _not_a_backup(name) from error
 
 

@@ -10,7 +10,7 @@ from jimakubox.store.store import Store
 class Door:
     def __init__(self, lectern: Lectern, store: Store, saved: Saved) -> None:
         self._lectern, self._store = lectern, store
-        self.keyring = Keyring(saved.keyring)
+        self.keyring = saved.keyring or Keyring({})
         self._audience = Audience(
             {saved.unfinished.lecture.id: saved.guests} if saved.unfinished else {}
         )

@@ -10,7 +10,6 @@ from jimakubox.board.edits import Edit, Insert
 from jimakubox.board.entry import Entry, Method
 from jimakubox.phrases.cutter import Respell
 from jimakubox.pipeline.hearing import Hearing
-from jimakubox.room.choices import Choices
 from jimakubox.room.clock import StreamClock
 from jimakubox.room.door import Door
 from jimakubox.room.faults import (
@@ -49,7 +48,7 @@ class Room:
 
     def __init__(self, settings: Settings, store: Store, saved: Saved, clock: StreamClock) -> None:
         self.settings, self.store, self.clock = settings, store, clock
-        self._choices = Choices(saved.choices, settings.prompter)
+        self._choices = saved.choices
         self.board = Board(self._choices.method)
         self.lectern = Lectern(self.board, store, clock, saved, settings.lang)
         self.door = Door(self.lectern, store, saved)
@@ -91,7 +90,9 @@ class Room:
 
     @classmethod
     async def open(cls, settings: Settings, store: Store, clock: StreamClock | None = None) -> Self:
-        return cls(settings, store, await read_back(store), clock or StreamClock())
+        return cls(
+            settings, store, await read_back(store, settings.prompter), clock or StreamClock()
+        )
 
     @property
     def paused(self) -> bool:

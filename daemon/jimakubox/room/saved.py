@@ -3,14 +3,21 @@
 import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
+from jimakubox.access.keyring import Keyring
 from jimakubox.board.entry import Entry
+from jimakubox.errors import UserError
+from jimakubox.language import get_language
+from jimakubox.room.choices import Choices
 from jimakubox.room.moments import Moment
+from jimakubox.settings import PrompterSettings
 from jimakubox.store.courses import Course, list_courses
-from jimakubox.store.database import StoreError, get_state
+from jimakubox.store.database import get_state
 from jimakubox.store.lectures import Lecture, list_lectures, load_entries, next_lecture_id
 from jimakubox.store.store import Store
+
+# SQLite keeps no checksums, so damage inside a value shows only when the value makes no sense.
+UNREADABLE = (UserError, ValueError, TypeError, LookupError, AttributeError)
 
 
 @dataclass(frozen=True)
@@ -24,9 +31,10 @@ class Unfinished:
 
 @dataclass(frozen=True)
 class Saved:
+    choices: Choices
     courses: list[Course] = field(default_factory=list)
-    keyring: dict[str, Any] = field(default_factory=dict)
-    choices: dict[str, Any] = field(default_factory=dict)
+    # None on a new box.
+    keyring: Keyring | None = None
     guests: dict[str, str] = field(default_factory=dict)
     next_lecture_id: int = 1
     unfinished: Unfinished | None = None
@@ -34,27 +42,28 @@ class Saved:
     stale: list[Lecture] = field(default_factory=list)
 
 
-async def read_back(store: Store) -> Saved:
-    with suppress(StoreError, ValueError):
-        return await store.call(_load)
+async def read_back(store: Store, prompter: PrompterSettings) -> Saved:
+    with suppress(*UNREADABLE):
+        return await store.call(_load, prompter)
     await store.abandon()
-    with suppress(StoreError, ValueError):
-        return await store.call(_load)
-    return Saved()
+    with suppress(*UNREADABLE):
+        return await store.call(_load, prompter)
+    return Saved(Choices({}, prompter))
 
 
-def _load(db: sqlite3.Connection) -> Saved:
+def _load(db: sqlite3.Connection, prompter: PrompterSettings) -> Saved:
     """Only reads, so that it works on a full disk."""
     stale = [lecture for lecture in list_lectures(db) if not lecture.ended]
     unfinished, guests = None, {}
     if stale:
         lecture, alive = stale.pop(0), get_state(db, "last_alive")
+        get_language(lecture.language)
         unfinished = Unfinished(lecture, load_entries(db, lecture.id), alive and Moment(**alive))
         guests = get_state(db, "guests", {}).get(str(lecture.id), {})
     return Saved(
         courses=list_courses(db),
-        keyring=get_state(db, "keyring", {}),
-        choices=get_state(db, "choices", {}),
+        keyring=Keyring(keys) if (keys := get_state(db, "keyring")) else None,
+        choices=Choices(get_state(db, "choices", {}), prompter),
         guests=guests,
         next_lecture_id=next_lecture_id(db),
         unfinished=unfinished,

@@ -10,6 +10,8 @@ from jimakubox.errors import UserError
 
 FILE_NAME = "jimakubox.sqlite3"
 SCHEMA_VERSION = 1
+# SQLite's message about a damaged schema quotes the bad bytes, which Python then fails to decode.
+DATABASE_ERRORS = (sqlite3.Error, UnicodeDecodeError)
 
 
 class StoreError(UserError):
@@ -37,7 +39,7 @@ def open_database(state_dir: Path) -> sqlite3.Connection:
             f"Cannot write to {state_dir} ({error.strerror}). Choose another with --state-dir.",
             f"{state_dir} に書き込めません（{error.strerror}）。ディスクを確かめてください。",
         ) from error
-    except sqlite3.Error as error:
+    except DATABASE_ERRORS as error:
         raise UserError(
             f"Cannot open {path} ({error}). Check the disk, or restore a backup.",
             f"{path} を開けません（{error}）。ディスクを確かめるか、復元してください。",
@@ -55,7 +57,7 @@ def open_stand_in(state_dir: Path) -> sqlite3.Connection:
     whole = "" if path.with_name(f"{FILE_NAME}-wal").exists() else "&immutable=1"
     for table in ("courses", "state"):
         with (
-            suppress(sqlite3.Error),
+            suppress(*DATABASE_ERRORS),
             closing(sqlite3.connect(f"{path.as_uri()}?mode=ro{whole}", uri=True)) as real,
             db,
         ):
@@ -91,7 +93,11 @@ def _connect(path: Path | str) -> sqlite3.Connection:
 def scrub(db: sqlite3.Connection) -> None:
     """After a deletion, empty the write-ahead log, which still holds the deleted text."""
     db.commit()
-    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    # A long read elsewhere, such as a backup, prevents it. The next sweep then tries again.
+    if busy != get_state(db, "unscrubbed", 0):
+        with db:
+            set_state(db, "unscrubbed", busy)
 
 
 def get_state(db: sqlite3.Connection, name: str, default: Any = None) -> Any:

@@ -8,7 +8,7 @@ import ctypes
 import sqlite3
 import time
 
-from jimakubox.store.database import scrub
+from jimakubox.store.database import get_state, scrub
 
 UNCLAIMED_KEEP_DAYS = 7
 DAY = 86_400
@@ -48,7 +48,7 @@ def delete_expired(db: sqlite3.Connection) -> list[int]:
         f"DELETE FROM lectures WHERE ended AND (age_seconds >= {DAY} * {_KEEP_DAYS}"
         " OR NOT EXISTS (SELECT 1 FROM entries WHERE lecture_id = lectures.id)) RETURNING id"
     ).fetchall()
-    if rows:
+    if rows or get_state(db, "unscrubbed"):
         scrub(db)
     return [row["id"] for row in rows]
 

@@ -163,6 +163,9 @@ class Store:
 def _trouble_of(error: BaseException) -> Trouble:
     # The low byte of an extended result code is the primary one.
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+    if isinstance(error, UnicodeDecodeError) or code in (
+        sqlite3.SQLITE_CORRUPT,
+        sqlite3.SQLITE_NOTADB,
+    ):
         return Trouble.DAMAGED
     return Trouble.FULL if code == sqlite3.SQLITE_FULL else Trouble.UNWRITABLE

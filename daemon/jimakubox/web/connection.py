@@ -20,15 +20,17 @@ MESSAGE_BURST, MESSAGES_PER_SECOND = 100, 25
 # Pages answer each beat. They are not left to their own timers, which a browser may slow.
 BEAT_SECONDS = 1.0
 BEAT = encode({"type": "beat"})
+EXPECTED = (WSMsgType.TEXT, WSMsgType.PING, WSMsgType.PONG)
 
 
 class Connection:
     def __init__(self, request: web.Request, silence_seconds: float) -> None:
         self.request = request
         self._silence_seconds = silence_seconds
-        # Compression would cost the box one pass over each message for each page.
+        # Compression would cost the box one pass over each message for each page. Pings
+        # that aiohttp answered by itself would escape the rate limit.
         self._socket = web.WebSocketResponse(
-            compress=False, max_msg_size=MAX_MESSAGE_BYTES, timeout=1
+            compress=False, autoping=False, max_msg_size=MAX_MESSAGE_BYTES, timeout=1
         )
         self._unsent: deque[str] = deque()
         self._unsent_characters = 0
@@ -58,15 +60,15 @@ class Connection:
         sender = asyncio.create_task(self._send_for_ever())
         allowance = Allowance(MESSAGE_BURST, MESSAGES_PER_SECOND, time.monotonic())
         try:
-            while (
-                frame := await self._socket.receive(self._silence_seconds)
-            ).type is WSMsgType.TEXT:
+            while (frame := await self._socket.receive(self._silence_seconds)).type in EXPECTED:
                 if not allowance.spend(time.monotonic()):
                     await self._refuse_flood()
                     break
-                if not self._closing:
+                if frame.type is WSMsgType.PING:
+                    await self._socket.pong(frame.data)
+                elif frame.type is WSMsgType.TEXT and not self._closing:
                     self._deliver(frame.data, receive)
-        except TimeoutError:
+        except (TimeoutError, ConnectionError):
             # A closing handshake with a sleeping tablet would only wait as well.
             self._abort()
         finally:

@@ -44,6 +44,7 @@ class Coordinator:
         return web.json_response(
             {
                 "has_password": await room.store.call(passwords.stored_hash) is not None,
+                "paused": room.paused,
                 "room_code": room.keyring.room_code,
                 "faults": [asdict(fault) for fault in room.status.faults],
                 "pairings": [

@@ -2,7 +2,7 @@
 
 import { api } from "../shared/api.js";
 import { button, byId, el } from "../shared/dom.js";
-import { lang, t } from "../shared/words.js";
+import { inDays, lang, t } from "../shared/words.js";
 import { act, detail, fill, item } from "./parts.js";
 
 const PAGE = 20;
@@ -36,7 +36,7 @@ const dateOf = (lecture) => dates.format(lecture.started_at * 1000);
 function summaryOf({ running, seconds, days_left: left }) {
   const minutes = Math.max(1, Math.round(seconds / 60));
   const days = Math.max(0, Math.ceil(left));
-  const fate = running ? t("講義中", "running") : left === null ? "" : t(`あと${days}日で消去`, `erased in ${days} days`);
+  const fate = running ? t("講義中", "running") : left === null ? "" : t(`あと${days}日で消去`, `erased in ${inDays(days)}`);
   return [t(`${minutes}分`, `${minutes} min`), fate].filter(Boolean).join(" · ");
 }
 

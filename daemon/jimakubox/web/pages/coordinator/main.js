@@ -25,15 +25,17 @@ async function load() {
   }
 }
 
-function showBox({ faults, has_password: hasPassword, pairings }) {
+function showBox({ faults, paused, has_password: hasPassword, pairings }) {
   const warnings = faults.map(({ problem, remedy }) => [say(problem), say(remedy)]);
-  if (!hasPassword) warnings.push([t("パスワードが未設定です", "There is no password yet"), t("このページの下で設定してください。", "Set one at the foot of this page.")]);
+  const setOne = button(t("設定する", "Set one"), () => byId("password").elements.password.focus());
+  if (!hasPassword) warnings.push([t("パスワードが未設定です", "There is no password yet"), setOne]);
+  if (paused) warnings.push([t("字幕を一時停止しています", "Captions are paused"), t("修正画面か、本体のボタンの長押しで再開します。", "Resume on the editor's page, or hold the box's button.")]);
   byId("faults").replaceChildren(...warnings.map(([problem, remedy]) => el("p", {}, el("b", {}, problem), el("br"), remedy)));
 
   const items = pairings.map(({ id, name, paired_at: at, connected }) => {
     const date = new Date(at * 1000).toLocaleDateString(lang);
     const about = t(`${date} に登録`, `Paired on ${date}`) + (connected ? t(" · 接続中", " · connected") : "");
-    return item(name, [detail(about)], button(t("登録を取り消す", "Revoke"), act(() => api("DELETE", `/api/pairings/${id}`)), "danger"));
+    return item(/^\d+$/.test(name) ? t(`端末 ${name}`, `Device ${name}`) : name, [detail(about)], button(t("登録を取り消す", "Revoke"), act(() => api("DELETE", `/api/pairings/${id}`)), "danger"));
   });
   fill("pairings", items, t("登録された端末はありません。", "No device is paired."));
 }

@@ -44,7 +44,8 @@ export function showSetup(status) {
 
   const qr = `/api/qr/${status.room_code}`;
   if (byId("qr").getAttribute("src") !== qr) byId("qr").src = qr;
-  setText(byId("address"), status.address);
+  // As in the QR code: the address that this page reached, unless only the box can reach that.
+  setText(byId("address"), ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) ? status.address : location.origin);
   setText(byId("room-code"), status.room_code.replace(/^..../, "$& "));
   byId("guests").hidden = !status.guests;
   setText(byId("guest-count"), t(`前のコードで見ている端末：${status.guests}台`, `Watching with an earlier code: ${status.guests}`));

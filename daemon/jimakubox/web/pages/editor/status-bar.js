@@ -23,7 +23,9 @@ export function showStatus(status, before, you) {
   const mine = status.holder === you;
   const state = running ? t("講義中", "Live") : t("開始前", "Not started");
   setText(byId("title"), status.course_name ?? t(`${state}（科目なし）`, `${state}, no course`));
-  setText(byId("subtitle"), (status.demo ? t("デモ（合成音声）。", "Demo, synthetic voice. ") : "") + keeping(status));
+  // A narrow screen cuts the line short, so recording comes first.
+  const notes = [running && status.keeps_sound && t("録音中。", "Recording. "), status.demo && t("デモ（合成音声）。", "Demo, synthetic voice. "), keeping(status)];
+  setText(byId("subtitle"), notes.filter(Boolean).join(""));
   byId("lamp").dataset.state = status.faults.length || status.paused ? "trouble" : running ? "live" : "idle";
   const alone = status.editors.length < 2;
   setText(byId("hand-off"), !mine ? t("担当する", "Take seat") : alone ? t("席を外す", "Step away") : t("交代", "Hand off"));

@@ -27,9 +27,11 @@ export function translatePage() {
   }
 }
 
+export const inDays = (days) => (days === 1 ? "1 day" : `${days} days`);
+
 /** What becomes of a lecture's text and sound, for everyone who is in the room. */
 export function keeping({ keep_days: days, keeps_sound: sound }) {
-  let text = t(`字幕は${days}日間保存されます。`, `Captions are kept for ${days} days. `);
+  let text = t(`字幕は${days}日間保存されます。`, `Captions are kept for ${inDays(days)}. `);
   if (days === 0) text = t("字幕は講義の終了時に消去されます。", "Captions are erased when the lecture ends. ");
   if (days === null) text = t("字幕は保存されます。", "Captions are kept. ");
   return text + (sound ? t("音声も録音しています。", "Sound is recorded too.") : t("音声は保存しません。", "No sound is kept."));

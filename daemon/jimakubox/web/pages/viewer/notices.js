@@ -68,7 +68,8 @@ function noticeFor(state, link, empty) {
     );
     return { text, calm: true };
   }
-  if (link === "up" && state.notice) return { text: say(state.notice.text), calm: CALM.includes(state.notice.code) };
-  if (state.lecture === null && !empty) return { text: t("講義は終了しました", "The lecture has ended"), calm: true };
+  const ended = state.lecture === null && !empty;
+  if (link === "up" && state.notice && !(ended && state.notice.code === "played")) return { text: say(state.notice.text), calm: CALM.includes(state.notice.code) };
+  if (ended) return { text: t("講義は終了しました", "The lecture has ended"), calm: true };
   return null;
 }
