@@ -1,17 +1,21 @@
-"""The one settings file. A mistake in it costs that key alone, and is named with its remedy."""
+"""The one settings file. A mistake in it costs that key alone, and is named with its remedy.
+
+The exception is [web], whose defaults are the most open: a mistake there closes the pages.
+"""
 
 import difflib
 import json
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from jimakubox.errors import UserError
 from jimakubox.recogniser.registry import DEFAULT_ENGINE, check_name
-from jimakubox.toml_file import read_table
+from jimakubox.toml_file import Mistake, read_table
 from jimakubox.triage.share import DEFAULT_CHECK_SHARE
+from jimakubox.wording import Wording
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -19,6 +23,15 @@ if TYPE_CHECKING:
 FILE_NAME = "jimakubox.toml"
 # The one partition of a Pi's card that Windows and macOS can open.
 BOOT_PARTITION = Path("/boot/firmware")
+# What an owner might write, under any heading, who wants the pages less open than the default.
+GUARDING_WORDS = (
+    *("web", "listen", "certificate", "private_key"),
+    *("bind", "host", "cert", "https", "ssl", "tls"),
+)
+PAGES_CLOSED = Wording(
+    "安全のため、ほかの端末からはページを開けません。設定を直して再起動してください。",
+    "To be safe, the pages are closed to other devices. Correct the settings and restart.",
+)
 
 Section = TypeVar("Section", bound="DataclassInstance")
 
@@ -115,7 +128,12 @@ class Settings:
     zoom: ZoomSettings = ZoomSettings()
     metrics: MetricsSettings = MetricsSettings()
     # What was wrong with the file: one line each, with its remedy.
-    problems: tuple[str, ...] = field(default=(), metadata={"key": False})
+    mistakes: tuple[Wording, ...] = field(default=(), metadata={"key": False})
+
+    @property
+    def problems(self) -> list[str]:
+        """The same, for the command line."""
+        return [mistake.en for mistake in self.mistakes]
 
 
 def settings_path(state_dir: Path, boot: Path = BOOT_PARTITION) -> Path:
@@ -124,46 +142,67 @@ def settings_path(state_dir: Path, boot: Path = BOOT_PARTITION) -> Path:
 
 
 def load_settings(state_dir: Path, boot: Path = BOOT_PARTITION) -> Settings:
-    """Never raises, since the box must stay up to show `problems`."""
+    """Never raises, since the box must stay up to show `mistakes`."""
     path = settings_path(state_dir, boot)
     try:
         table, unreadable = read_table(path)
     except FileNotFoundError:
         return Settings()
     except UserError as error:
-        table, unreadable = {}, [f"{error} Until then the defaults apply."]
-    settings, problems = revise(Settings(), table)
+        table, unreadable = {}, [Mistake(("web",), error.wording)]
+    settings, misused = revise(Settings(), table)
     try:
         check_name(settings.engine or DEFAULT_ENGINE)
     except UserError as error:
-        settings, problems = replace(settings, engine=""), [*problems, str(error)]
-    return replace(
-        settings, problems=tuple(f"{path}: {problem}" for problem in [*unreadable, *problems])
-    )
+        unknown = f"「{settings.engine}」という engine はありません。つづりを確かめてください。"
+        settings = replace(settings, engine="")
+        misused.append(Mistake((), Wording(unknown, str(error))))
+    mistakes = sorted([*unreadable, *misused], key=_concerns_web, reverse=True)
+    settings = replace(settings, mistakes=tuple(m.wording.after(path) for m in mistakes))
+    return with_pages_closed(settings) if any(map(_concerns_web, mistakes)) else settings
+
+
+def with_pages_closed(settings: Settings) -> Settings:
+    """For when the owner's wishes for [web] are unknown, or cannot be met."""
+    web = WebSettings(listen="127.0.0.1", port=settings.web.port)
+    others = (mistake for mistake in settings.mistakes if mistake != PAGES_CLOSED)
+    return replace(settings, web=web, mistakes=(PAGES_CLOSED, *others))
 
 
 def revise(
     section: Section, table: Mapping[str, object], prefix: str = ""
-) -> tuple[Section, list[str]]:
+) -> tuple[Section, list[Mistake]]:
     """Take the good values of `table` into `section`, and describe the bad ones."""
     kinds = _keys(section)
     changes: dict[str, Any] = {}
-    problems = []
+    mistakes = []
     for key, value in table.items():
-        name = prefix + key
+        name, wrong = prefix + key, None
         if key not in kinds:
-            problems.append(f'"{name}" is not a setting. {_suggest(name)}')
+            advice = _suggest(name)
+            wrong = Wording(
+                f"「{name}」という設定はありません。{advice.ja}",
+                f'"{name}" is not a setting. {advice.en}',
+            )
         elif not is_dataclass(current := getattr(section, key)):
             if (wanted := _wanted(kinds[key], value)) is None:
                 changes[key] = tuple(value) if isinstance(value, list) else value
             else:
-                problems.append(f'"{name}" has a value that cannot be used. Give it {wanted}.')
+                wrong = Wording(
+                    f"「{name}」の値は使えません。{wanted.ja}にしてください。",
+                    f'"{name}" has a value that cannot be used. Give it {wanted.en}.',
+                )
         elif isinstance(value, dict) and not isinstance(current, type):
             changes[key], inner = revise(current, value, f"{name}.")
-            problems += inner
+            mistakes += inner
         else:
-            problems.append(f'"{name}" is a section. Write [{name}], with its keys below.')
-    return replace(section, **changes), problems
+            wrong = Wording(
+                f"「{name}」は見出しです。[{name}] と書き、その下に項目を書いてください。",
+                f'"{name}" is a section. Write [{name}], with its keys below.',
+            )
+        if wrong:
+            mistakes.append(Mistake((*name.split("."), *_names_in(value)), wrong))
+    return replace(section, **changes), mistakes
 
 
 def all_keys(section: "DataclassInstance | None" = None, prefix: str = "") -> dict[str, object]:
@@ -183,27 +222,55 @@ def _keys(section: "DataclassInstance") -> dict[str, Any]:
     return {item.name: item.type for item in fields(section) if item.metadata.get("key", True)}
 
 
-def _wanted(kind: Any, value: Any) -> str | None:
+def _names_in(value: object) -> Iterator[str]:
+    """The keys in a section, at any depth."""
+    waiting = [value]
+    while waiting:
+        if isinstance(value := waiting.pop(), dict):
+            yield from value
+            waiting += value.values()
+        elif isinstance(value, list):
+            waiting += value
+
+
+def _concerns_web(mistake: Mistake) -> bool:
+    return any(
+        difflib.get_close_matches(_as_key(name), GUARDING_WORDS, 1, 0.7) for name in mistake.names
+    )
+
+
+def _as_key(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).lower().replace("-", "_")
+
+
+def _wanted(kind: Any, value: Any) -> Wording | None:
     """What a key of this kind takes, or None if `value` will do."""
     origin, details = get_origin(kind), get_args(kind)
     if origin is Literal:
         fits = type(value) is type(details[0]) and value in details
-        wanted = "one of " + ", ".join(json.dumps(choice) for choice in details)
+        choices = ", ".join(json.dumps(choice) for choice in details)
+        wanted = Wording(f"{choices} のどれか", f"one of {choices}")
     elif origin is Annotated:
         number, low, high = details
         fits = type(value) in (int, number) and low <= value <= high
-        wanted = f"a {'whole ' if number is int else ''}number from {low} to {high}, without quotes"
+        wanted = Wording(
+            f"引用符を付けず、{low}〜{high} の{'整' if number is int else ''}数",
+            f"a {'whole ' if number is int else ''}number from {low} to {high}, without quotes",
+        )
     elif origin is tuple:
         fits = isinstance(value, list) and all(isinstance(item, str) for item in value)
-        wanted = 'a list such as ["a", "b"]'
+        wanted = Wording('["a", "b"] のような一覧', 'a list such as ["a", "b"]')
     else:
         fits = type(value) is kind
-        wanted = {bool: "true or false, without quotes", str: "text in quotes"}[kind]
+        wanted = {
+            bool: Wording("引用符を付けず、true か false ", "true or false, without quotes"),
+            str: Wording("引用符で囲んだ文字", "text in quotes"),
+        }[kind]
     return None if fits else wanted
 
 
-def _suggest(name: str) -> str:
-    typed = unicodedata.normalize("NFKC", name).lower().replace("-", "_")
+def _suggest(name: str) -> Wording:
+    typed = _as_key(name)
     keys = list(all_keys())
     sections = sorted({key.partition(".")[0] for key in keys if "." in key})
     # A good key under the wrong heading is the commonest slip in a file that is added to.
@@ -212,10 +279,13 @@ def _suggest(name: str) -> str:
         typed, misplaced or keys + sections, 1, 0 if misplaced else 0.6
     )
     if not close:
-        return "Remove it."
+        return Wording("削除してください。", "Remove it.")
     if close[0] in sections:
-        return f"Did you mean [{close[0]}]?"
+        return Wording(f"[{close[0]}] の誤りでは？", f"Did you mean [{close[0]}]?")
     heading, _, key = close[0].rpartition(".")
-    return (
-        f'Did you mean "{key}", {f"under [{heading}]" if heading else "above the first heading"}?'
+    place = (
+        Wording(f"[{heading}] の下", f"under [{heading}]")
+        if heading
+        else Wording("最初の見出しより上", "above the first heading")
     )
+    return Wording(f"{place.ja}の「{key}」の誤りでは？", f'Did you mean "{key}", {place.en}?')

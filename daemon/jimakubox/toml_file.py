@@ -3,10 +3,12 @@
 import re
 import tomllib
 import unicodedata
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from jimakubox.errors import UserError
+from jimakubox.wording import Wording
 
 MAX_BYTES = 100_000
 MOST_BAD_LINES = 50
@@ -14,10 +16,17 @@ MOST_BAD_LINES = 50
 QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
-def read_table(path: Path) -> tuple[dict[str, Any], list[str]]:
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    # The headings and keys, as typed, that were lost with it.
+    names: tuple[str, ...]
+    wording: Wording
+
+
+def read_table(path: Path) -> tuple[dict[str, Any], list[Mistake]]:
     """The table, and what was wrong with each line that was left out."""
     lines = _read_text(path).split("\n")
-    problems: list[str] = []
+    problems: list[Mistake] = []
     for _ in range(MOST_BAD_LINES):
         try:
             return tomllib.loads("\n".join([*lines, ""])), problems
@@ -31,11 +40,26 @@ def read_table(path: Path) -> tuple[dict[str, Any], list[str]]:
             lines[number - 1] = unicodedata.normalize("NFKC", line).translate(QUOTES)
             if lines[number - 1] == line:
                 lines[number - 1] = ""
-                problems.append(
-                    f"line {number} was passed over ({place[1]}). Give each key and heading once,"
-                    ' as in key = "text", key = true or [heading].'
-                )
-    raise UserError("it cannot be read as TOML. Close any open bracket or quote, or replace it.")
+                problems.append(_passed_over(lines[: number - 1], line, place[1]))
+    raise UserError(
+        "it cannot be read as TOML. Close any open bracket or quote, or replace it.",
+        "TOML として読めません。括弧や引用符の閉じ忘れを直してください。",
+    )
+
+
+def _passed_over(above: list[str], line: str, cause: str) -> Mistake:
+    number = len(above) + 1
+    heading = next((x for x in reversed([*above, line]) if x.lstrip().startswith("[")), "")
+    names = (name for x in (heading, line) for name in re.findall(r"\w+", re.split("[=#]", x)[0]))
+    return Mistake(
+        tuple(names),
+        Wording(
+            f"{number}行目を読み飛ばしました。"
+            'key = "文字"、key = true、[見出し] の形で、どれも1回だけ書いてください。',
+            f"line {number} was passed over ({cause}). Give each key and heading once,"
+            ' as in key = "text", key = true or [heading].',
+        ),
+    )
 
 
 def _read_text(path: Path) -> str:
@@ -48,7 +72,13 @@ def _read_text(path: Path) -> str:
     except FileNotFoundError:
         raise
     except OSError as error:
-        raise UserError(f"it cannot be read ({error.strerror}). Make it readable.") from error
+        raise UserError(
+            f"it cannot be read ({error.strerror}). Make it readable.",
+            f"読めません（{error.strerror}）。権限を確かめてください。",
+        ) from error
     if len(data) > MAX_BYTES:
-        raise UserError(f"it is larger than {MAX_BYTES // 1000} kB. Replace it.")
-    return decode("it", data)
+        raise UserError(
+            f"it is larger than {MAX_BYTES // 1000} kB. Replace it.",
+            f"上限の {MAX_BYTES // 1000} kB を超えています。作り直してください。",
+        )
+    return decode(path.name, data)

@@ -10,3 +10,6 @@ class Wording:
 
     def of(self, language: str) -> str:
         return {"ja": self.ja, "en": self.en}[language]
+
+    def after(self, subject: object) -> "Wording":
+        return Wording(f"{subject}: {self.ja}", f"{subject}: {self.en}")

@@ -1,10 +1,11 @@
+import re
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jimakubox.settings import FILE_NAME, Settings, load_settings
+from jimakubox.settings import FILE_NAME, PAGES_CLOSED, Settings, WebSettings, load_settings
 
 CLEAN = '# 教室の設定\nlang = "en"\n\n[prompter]\nflip_horizontal = true\nrotation = 90\n'
 
@@ -81,7 +82,8 @@ def test_a_mistake_is_named_and_costs_only_its_own_key(load, line, remedy):
     [problem] = settings.problems
     assert FILE_NAME in problem
     assert remedy in problem
-    assert replace(settings, problems=()) == load(CLEAN)
+    assert re.search("[ぁ-ん]", settings.mistakes[0].ja)
+    assert replace(settings, mistakes=()) == load(CLEAN)
 
 
 @pytest.mark.parametrize(
@@ -93,9 +95,38 @@ def test_a_mistake_is_named_and_costs_only_its_own_key(load, line, remedy):
     ],
     ids=["binary", "nested", "huge"],
 )
-def test_an_unreadable_file_gives_the_defaults_and_one_line(load, content, cause):
+def test_an_unreadable_file_gives_the_defaults_with_the_pages_closed(load, content, cause):
     settings = load(content)
-    [problem] = settings.problems
+    _, problem = settings.problems
     assert cause in problem
     assert "\n" not in problem
-    assert replace(settings, problems=()) == Settings()
+    assert replace(settings, mistakes=()) == Settings(web=WebSettings(listen="127.0.0.1"))
+
+
+@pytest.mark.parametrize(
+    "web",
+    [
+        "[web]\nlisten = 127.0.0.1",
+        '[web]\nlisten = ["127.0.0.1"]',
+        '[web]\nlisen = "127.0.0.1"',
+        "[web]\nonly_here = true",
+        '[web]\nprivate_key = "k.pem"\ncertificate = "C:\\certs\\box.pem"',
+        '[web]\nport = 443\n[web]\ncertificate = "c.pem"',
+        '[web\ncertificate = "c.pem"',
+        '[wbe]\ncertifcate = "c.pem"',
+        "[Web]\nport = 443",
+        '[[web]]\nlisten = "127.0.0.1"',
+        '#[web]\nlisten = "127.0.0.1"',
+        "[server]\ntls = true",
+        '[iptalk]\ntypists = [\n[web]\nlisten = "127.0.0.1"\n]',
+    ],
+)
+def test_a_mistake_that_may_concern_the_web_closes_the_pages_and_nothing_else(load, web):
+    settings = load(CLEAN + web)
+    assert (settings.web.listen, settings.mistakes[0]) == ("127.0.0.1", PAGES_CLOSED)
+    assert replace(settings, mistakes=(), web=WebSettings()) == load(CLEAN)
+
+
+def test_a_mistake_elsewhere_leaves_a_good_web_section_as_it_is(load):
+    settings = load('[web]\ncertificate = "c.pem"\n[button]\nport = 1\nserial = web')
+    assert (settings.web, len(settings.mistakes)) == (WebSettings(certificate="c.pem"), 2)

@@ -16,7 +16,6 @@ def test_every_error_that_a_page_can_get_has_its_japanese(package):
     calls = [
         ast.unparse(node)
         for path in (PACKAGE / package).glob("*.py")
-        if path.name != "network.py"
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call)
         and ast.unparse(node.func) in ("UserError", "RefusedError", "StoreError")

@@ -29,7 +29,10 @@ def numeric_addresses(room: Room, key: str, listed: Sequence[str]) -> list[str]:
         try:
             addresses.append(str(ipaddress.IPv4Address(address.strip())))
         except ValueError:
-            remedy = f'Give [iptalk] {key} as numbers, such as ["192.168.0.12"].'
+            remedy = Wording(
+                f'[iptalk] {key} は ["192.168.0.12"] のように数字で書いてください。',
+                f'Give [iptalk] {key} as numbers, such as ["192.168.0.12"].',
+            )
             room.set_faults(f"iptalk {key}", settings_fault(remedy))
     return addresses
 

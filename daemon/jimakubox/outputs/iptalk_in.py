@@ -15,6 +15,7 @@ from jimakubox.room.faults import settings_fault
 from jimakubox.room.room import Room
 from jimakubox.speech import to_samples
 from jimakubox.web.messages import printable
+from jimakubox.wording import Wording
 
 EDITOR = "iptalk"
 # Typists lag by up to eight seconds, and send a line only when it is whole.
@@ -72,7 +73,10 @@ async def attach(daemon: Daemon) -> None:
             family=socket.AF_INET,
         )
     except OSError as error:
-        remedy = f"Cannot listen for IPtalk on port {port} ({error.strerror}). Change its channel."
+        remedy = Wording(
+            f"ポート {port} で IPtalk を受信できません。channel を変えてください。",
+            f"Cannot listen for IPtalk on port {port} ({error.strerror}). Change its channel.",
+        )
         room.set_faults("iptalk port", settings_fault(remedy))
         return
     daemon.exits.callback(transport.close)

@@ -13,6 +13,7 @@ from jimakubox.room.faults import settings_fault
 from jimakubox.room.room import Room
 from jimakubox.speech import Label, to_seconds
 from jimakubox.web.guard import refuse
+from jimakubox.wording import Wording
 
 MIN_TOKEN_LENGTH = 20
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -82,5 +83,8 @@ async def attach(daemon: Daemon) -> None:
         # A scraper has no cookie; the handler checks its token.
         daemon.site.route("GET", "/metrics", Role.ANYONE, Metrics(daemon.room).serve)
     elif token:
-        remedy = f"Give [metrics] token at least {MIN_TOKEN_LENGTH} random characters."
+        remedy = Wording(
+            f"[metrics] token は、ランダムな{MIN_TOKEN_LENGTH}文字以上にしてください。",
+            f"Give [metrics] token at least {MIN_TOKEN_LENGTH} random characters.",
+        )
         daemon.room.set_faults("metrics", settings_fault(remedy))

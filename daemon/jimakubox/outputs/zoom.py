@@ -144,7 +144,7 @@ async def attach(daemon: Daemon) -> None:
         if room.settings.zoom.caption_url:
             configured = caption_url(room.settings.zoom.caption_url)
     except UserError as error:
-        room.set_faults("zoom settings", settings_fault(f"[zoom] caption_url: {error}"))
+        room.set_faults("zoom settings", settings_fault(error.wording.after("[zoom] caption_url")))
     zoom = Zoom(room, configured)
     daemon.spawn(zoom.run)
     site.route("GET", "/api/zoom", Role.EDITOR, zoom.describe)

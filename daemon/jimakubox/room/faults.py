@@ -97,11 +97,11 @@ STORE_FAULTS = {
 }
 
 
-def settings_fault(problem: str) -> Fault:
+def settings_fault(mistake: Wording) -> Fault:
     return Fault(
         "settings",
         Wording("設定ファイルに誤りがあります", "The settings file has a mistake"),
-        Wording(problem, problem),
+        mistake,
     )
 
 

@@ -33,7 +33,7 @@ class Interruption:
         self._offered_until = now + OFFERED_FOR
         lectern.ended.connect(lambda _: self.give_up())
         # An editor who chooses a course is starting a class of its own.
-        lectern.changed.connect(lambda _: lectern.course and self.give_up())
+        lectern.changed.connect(lambda _: self.give_up() if lectern.course else None)
 
     @property
     def lecture_id(self) -> int | None:

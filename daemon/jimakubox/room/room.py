@@ -83,7 +83,7 @@ class Room:
         self.draft = ""
         self.editor_names: dict[str, str] = {}
         self._gauges, self._silence = Gauges(), Silence(clock.now())
-        self._gauges.reported["settings"] = tuple(map(settings_fault, settings.problems[:5]))
+        self._gauges.reported["settings"] = tuple(map(settings_fault, settings.mistakes[:5]))
         self.status = self._snapshot()
         self.lectern.changed.connect(lambda _: self.refresh())
         self.interruption.tick(clock.now())

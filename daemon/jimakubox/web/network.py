@@ -11,29 +11,46 @@ from jimakubox.errors import UserError
 from jimakubox.settings import WebSettings
 
 _SIOCGIFADDR = 0x8915
+# From linux/in.h. It applies to IPv6 sockets too.
+_IP_FREEBIND = 15
+# A class comes back all at once after a restart.
+BACKLOG = 256
 # NetworkManager gives its hotspot an address here.
 HOTSPOT_PREFIX = "10.42."
 VIRTUAL_INTERFACES = ("lo", "docker", "br-", "veth", "virbr")
 
 
-def listen(settings: WebSettings) -> socket.socket:
+def listen(settings: WebSettings, *, ahead_of_network: bool = False) -> socket.socket:
+    """With `ahead_of_network`, the address may be one that the box has not been given yet."""
     both = not settings.listen and socket.has_dualstack_ipv6()
-    family = socket.AF_INET6 if both or ":" in settings.listen else socket.AF_INET
+    listener = socket.socket(socket.AF_INET6 if both or ":" in settings.listen else socket.AF_INET)
     try:
-        return socket.create_server(
-            (settings.listen, settings.port), family=family, dualstack_ipv6=both, backlog=256
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+        listener.setsockopt(socket.SOL_IP, _IP_FREEBIND, ahead_of_network)
+        if listener.family is socket.AF_INET6:
+            listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, not both)
+        listener.bind((settings.listen, settings.port))
+        listener.listen(BACKLOG)
+    # A name that cannot be encoded as a host's is a TypeError.
+    except (OSError, TypeError) as error:
+        listener.close()
+        raise _cannot_listen(settings, getattr(error, "errno", 0)) from error
+    return listener
+
+
+def _cannot_listen(settings: WebSettings, code: int | None) -> UserError:
+    if code == errno.EADDRINUSE:
+        return UserError(
+            f"Port {settings.port} is in use. Stop what is using it, or choose another with"
+            " --port.",
+            f"ポート {settings.port} は使用中です。[web] port を変えてください。",
         )
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise UserError(
-                f"Port {settings.port} is in use. Stop what is using it, or choose another with"
-                " --port."
-            ) from error
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
-        raise UserError(
-            f"Cannot listen on {settings.listen or 'port'} {settings.port} ({reason})."
-            " Choose another --port, or correct [web] listen."
-        ) from error
+    reason = os.strerror(code) if code and code > 0 else "unknown address"
+    return UserError(
+        f"Cannot listen on {settings.listen or 'port'} {settings.port} ({reason})."
+        " Choose another --port, or correct [web] listen.",
+        f"接続を待ち受けられません（{reason}）。[web] の listen と port を確かめてください。",
+    )
 
 
 def tls_context(settings: WebSettings) -> ssl.SSLContext | None:
@@ -47,7 +64,9 @@ def tls_context(settings: WebSettings) -> ssl.SSLContext | None:
     except OSError as error:
         raise UserError(
             f"Cannot use the certificate {settings.certificate} ({error.strerror}). Give [web]"
-            " certificate and private_key as matching PEM files with no passphrase."
+            " certificate and private_key as matching PEM files with no passphrase.",
+            f"証明書 {settings.certificate} を使えません。[web] の certificate と private_key に、"
+            "対になった PEM ファイル（パスフレーズなし）を指定してください。",
         ) from error
     return context
 

@@ -17,7 +17,7 @@ from jimakubox.web.connection import BEAT_SECONDS
 from jimakubox.web.coordinator import Coordinator
 from jimakubox.web.editors import Editors
 from jimakubox.web.media import add_media
-from jimakubox.web.network import public_address
+from jimakubox.web.network import BACKLOG, public_address
 from jimakubox.web.sessions import Sessions
 from jimakubox.web.site import PAGES, Site
 from jimakubox.web.viewers import Viewers
@@ -65,7 +65,7 @@ class Server:
         self._find_address(port)
         beats = asyncio.create_task(self._beat_for_ever(port))
         door = await asyncio.get_running_loop().create_server(
-            partial(self._admit, runner), sock=listener, ssl=tls
+            partial(self._admit, runner), sock=listener, ssl=tls, backlog=BACKLOG
         )
         try:
             yield
