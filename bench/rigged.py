@@ -19,12 +19,11 @@ from jimakubox.pipeline import capture, recognition
 from jimakubox.pipeline.hearing import Sound
 from jimakubox.room import wiring
 from jimakubox.room.clock import StreamClock
-from jimakubox.speech import to_samples
+from jimakubox.speech import to_samples, to_seconds
 
 RECOGNISER = "bench.rigged_recogniser"
 MINUTE = to_samples(60)
-# With nobody speaking, sound is let in by longer strides, to save time.
-IDLE_AFTER, IDLE_STRIDE_S = to_samples(3), 0.25
+QUIET_BATCH = recognition.QUIET_BATCH
 
 
 class Hurry:
@@ -79,8 +78,8 @@ class Hurry:
         """Lets in the sound that would have come meanwhile, and at least one block."""
         while self.room.status.course_id is None:
             await asyncio.sleep(0.05)
-        if self.now - self.last_update > IDLE_AFTER:
-            seconds = max(seconds, IDLE_STRIDE_S)
+        if self.now - self.last_update > recognition.QUIET_AFTER:
+            seconds = max(seconds, to_seconds(QUIET_BATCH))
         before, self.now = self.now, max(self.now, self.taken) + to_samples(seconds)
         if self.now // MINUTE > before // MINUTE:
             print("minute", self.now // MINUTE, flush=True)
@@ -105,6 +104,8 @@ def main():
     if "BENCH_HURRY" in os.environ:
         hurry = Hurry()
         capture.start_child, recognition.start_child = hurry.start_capture, hurry.start_recogniser
+        # `spend` does the batching, or the two would wait for each other.
+        recognition.QUIET_BATCH = 1
         StreamClock.now = lambda _: hurry.now
         wiring.ATTACHMENTS.append(hurry.attach)
     else:

@@ -20,6 +20,9 @@ TRIES = 3
 RETRY_S = 5.0
 # Kept clear of the tape's oldest end, which is being overwritten.
 TAPE_MARGIN = to_samples(5)
+# After this long with nothing to report, sound goes in batches, since in silence the requests
+# cost more than the listening. An engine has nothing to say on so little new speech anyway.
+QUIET_AFTER, QUIET_BATCH = to_samples(3), to_samples(0.25)
 
 log = logging.getLogger(__name__)
 
@@ -93,9 +96,11 @@ class Recognition:
 
     async def _feed(self, child: Child) -> None:
         position = self._find_place()
+        reported_at = position
         terms: tuple[str, ...] = ()
         while True:
-            while position == self._tape.end and not self._tape.cuts:
+            batch = QUIET_BATCH if position - reported_at > QUIET_AFTER else 1
+            while self._tape.end < position + batch and not self._tape.cuts:
                 self._grown.clear()
                 await self._grown.wait()
             if position < self._tape.start:
@@ -107,7 +112,8 @@ class Recognition:
             child.send(Request(samples, cut is not None, new_terms, self._failures))
             self._failed_before = max(self._failed_before, end)
             # A child that spins ends itself: see `SpinGuard`.
-            self._take(await child.receive(PATIENCE_S, math.inf))
+            self._take(reply := await child.receive(PATIENCE_S, math.inf))
+            reported_at = end if reply.updates else reported_at
             position, self.heard = end, max(self.heard, end)
             if end >= self._failed_before:
                 self._failures = 0
