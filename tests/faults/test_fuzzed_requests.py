@@ -1,5 +1,6 @@
 """Nonsense to every route and socket of a whole room: refusals, and captions undisturbed."""
 
+import asyncio
 import logging
 import os
 import random
@@ -123,3 +124,14 @@ async def test_requests(hall):
             assert response.status < 500, (method, path, query)
             answers.add(response.status)
     assert {200, 400, 404} <= answers
+
+
+async def test_an_upload_over_the_limit_is_refused_before_it_is_read(hall):
+    async def never_ending():
+        yield b"%PDF"
+        await asyncio.Event().wait()
+
+    client = await hall.client(Role.COORDINATOR)
+    path, length = "/api/courses/1/materials?name=a.pdf", {"Content-Length": str(10**12)}
+    async with client.post(path, data=never_ending(), headers=length) as response:
+        assert "over the limit" in (await response.json())["error"]

@@ -86,6 +86,18 @@ async def test_only_a_listed_typists_lines_are_taken(tmp_path, mock_iptalk):
         assert hall.text() == "この行列の固有値を求めます。表ソフト"
 
 
+async def test_a_flood_of_lines_is_cut_down(tmp_path, monkeypatch):
+    monkeypatch.setattr(iptalk_in, "LINES_PER_SECOND", 0)
+    async with open_hall(tmp_path) as hall:
+        hall.room.publish(hall.room.board.join("aki") + hall.room.board.set_manual(True))
+        typists = iptalk_in.Typists(hall.room, ["127.0.0.2"])
+        hall.daemon.spawn(typists.run)
+        for _ in range(10_000):
+            typists.datagram_received("行".encode("cp932"), ("127.0.0.2", 6711))
+        await until(lambda: len(hall.text()) >= iptalk_in.LINE_BURST)
+        assert hall.text().count("行") == iptalk_in.LINE_BURST
+
+
 def test_a_redraw_of_iptalks_screen_is_not_new_text():
     screen = ["前の行", "$null$", "<エラー>行数違い!"]
     assert typed_lines([line.encode("cp932") for line in screen]) == []
