@@ -3,8 +3,9 @@ import socket
 import pytest
 
 from jimakubox.errors import UserError
+from jimakubox.room.faults import settings_faults
 from jimakubox.room.launch import open_port
-from jimakubox.settings import PAGES_CLOSED, Settings, WebSettings
+from jimakubox.settings import Settings, WebSettings
 
 
 @pytest.mark.parametrize("trouble", ["certificate", "private_key", "listen", "port"])
@@ -18,5 +19,5 @@ def test_a_service_whose_web_settings_fail_stays_up_on_loopback_only(tmp_path, t
         settings, _, listener = open_port(settings, as_service=True)
     with listener:
         assert listener.getsockname()[0] == settings.web.listen == "127.0.0.1"
-    closed, cause = settings.mistakes
-    assert closed == PAGES_CLOSED and trouble in cause.ja
+    (fault,) = settings_faults(settings.mistakes)
+    assert "closed" in fault.problem.en and trouble in fault.remedy.ja

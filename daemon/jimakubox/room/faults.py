@@ -1,9 +1,11 @@
 """The room's own faults and notices. Devices word theirs beside their code."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from jimakubox.pipeline.hearing import Hearing, MicrophoneState, RecogniserState
 from jimakubox.room.status import Fault, Notice
+from jimakubox.settings import PAGES_CLOSED
 from jimakubox.store.store import Trouble
 from jimakubox.wording import Wording
 
@@ -103,6 +105,17 @@ def settings_fault(mistake: Wording) -> Fault:
         Wording("設定ファイルに誤りがあります", "The settings file has a mistake"),
         mistake,
     )
+
+
+def settings_faults(mistakes: Sequence[Wording]) -> tuple[Fault, ...]:
+    faults = [settings_fault(mistake) for mistake in mistakes if mistake != PAGES_CLOSED]
+    if PAGES_CLOSED in mistakes:
+        # Only the prompter can now tell of it, and that has room for one fault.
+        closed = Wording(
+            "ほかの端末からはページを開けません", "The pages are closed to other devices"
+        )
+        faults[0] = replace(faults[0], problem=closed)
+    return tuple(faults[:5])
 
 
 def hearing_faults(hearing: Hearing) -> list[Fault]:

@@ -12,10 +12,7 @@ from jimakubox.phrases.cutter import Respell
 from jimakubox.pipeline.hearing import Hearing
 from jimakubox.room.clock import StreamClock
 from jimakubox.room.door import Door
-from jimakubox.room.faults import (
-    notice_for,
-    settings_fault,
-)
+from jimakubox.room.faults import notice_for, settings_faults
 from jimakubox.room.gauges import Gauges
 from jimakubox.room.interruption import Interruption
 from jimakubox.room.lectern import Lectern
@@ -83,7 +80,7 @@ class Room:
         self.draft = ""
         self.editor_names: dict[str, str] = {}
         self._gauges, self._silence = Gauges(), Silence(clock.now())
-        self._gauges.reported["settings"] = tuple(map(settings_fault, settings.mistakes[:5]))
+        self._gauges.reported["settings"] = settings_faults(settings.mistakes)
         self.status = self._snapshot()
         self.lectern.changed.connect(lambda _: self.refresh())
         self.interruption.tick(clock.now())
