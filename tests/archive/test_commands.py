@@ -7,7 +7,7 @@ from jimakubox.archive.backup import finish_restore, stage_restore
 from jimakubox.archive.opening import opened
 from jimakubox.archive.transcripts import NOTICES
 from jimakubox.cli import main
-from jimakubox.room.wiring import sole_use
+from jimakubox.state_lock import sole_use
 from tests.archive.stored import store_lecture
 
 

@@ -8,8 +8,8 @@ from jimakubox.box import device_checks, doctor
 from jimakubox.box.devices import Devices
 from jimakubox.box.findings import Verdict
 from jimakubox.cli import main
-from jimakubox.room.wiring import sole_use
 from jimakubox.settings import Settings
+from jimakubox.state_lock import sole_use
 from jimakubox.store import database
 from jimakubox_hw.button import Button
 from jimakubox_hw.fakes import FileFramebuffer, HandSwitch, OledChip

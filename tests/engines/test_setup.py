@@ -11,9 +11,9 @@ from jimakubox.cli import main
 from jimakubox.demo import demo_script
 from jimakubox.errors import UserError
 from jimakubox.recogniser.choice import chosen_engine, record_choice
-from jimakubox.room.wiring import sole_use
 from jimakubox.settings import Settings
 from jimakubox.speech import SAMPLE_RATE
+from jimakubox.state_lock import sole_use
 from jimakubox.store.database import open_database
 from jimakubox_models import published
 

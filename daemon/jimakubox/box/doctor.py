@@ -22,8 +22,8 @@ from jimakubox.box.trial import Trial
 from jimakubox.demo import demo_recording, demo_script
 from jimakubox.errors import UserError
 from jimakubox.recogniser.choice import chosen_engine
-from jimakubox.room.wiring import sole_use
 from jimakubox.settings import Settings, load_settings, settings_path
+from jimakubox.state_lock import sole_use
 from jimakubox.store import database
 from jimakubox.store.expiry import trusted_time
 from jimakubox.web.network import listen, public_address, tls_context

@@ -17,8 +17,8 @@ from jimakubox.demo import demo_recording, demo_script
 from jimakubox.errors import UserError
 from jimakubox.recogniser.choice import chosen_engine, record_choice, recorded_choice, speaks
 from jimakubox.recogniser.registry import DEFAULT_ENGINE, ENGINES, check_name, prepare_engine
-from jimakubox.room.wiring import sole_use
 from jimakubox.settings import load_settings, settings_path
+from jimakubox.state_lock import sole_use
 from jimakubox.store.database import open_database
 from jimakubox.text_files import decode
 

@@ -21,6 +21,7 @@ from jimakubox.course.speller import terms_of
 from jimakubox.course.terms import Origin
 from jimakubox.errors import UserError
 from jimakubox.language import get_language
+from jimakubox.state_lock import sole_use
 from jimakubox.store import courses, lectures
 from jimakubox.store.database import scrub
 
@@ -176,8 +177,6 @@ def _remove_term(db: sqlite3.Connection, args: argparse.Namespace) -> None:
 def _stored_lecture(db: sqlite3.Connection, lecture_id: int, state_dir: Path) -> int:
     """The daemon holds the running lecture in memory, and would write over any change to it."""
     if not load_transcript(db, lecture_id).lecture.ended:
-        from jimakubox.room.wiring import sole_use
-
         try:
             with sole_use(state_dir):
                 pass

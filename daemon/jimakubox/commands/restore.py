@@ -7,7 +7,7 @@ from pathlib import Path
 from jimakubox.archive.backup import finish_restore, holds_anything, stage_restore
 from jimakubox.commands.options import add_state_dir
 from jimakubox.errors import UserError
-from jimakubox.room.wiring import sole_use
+from jimakubox.state_lock import sole_use
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -15,8 +15,9 @@ from jimakubox.errors import UserError
 from jimakubox.pipeline.hearing import Microphone, Recording, Source
 from jimakubox.recogniser.choice import chosen_engine
 from jimakubox.recogniser.registry import prepare_engine
-from jimakubox.room.wiring import Plan, run_daemon, sole_use
+from jimakubox.room.wiring import Plan, run_daemon
 from jimakubox.settings import Settings, load_settings, with_pages_closed
+from jimakubox.state_lock import sole_use
 from jimakubox.web.network import listen, tls_context
 
 

@@ -7,13 +7,11 @@ methods, add routes to `daemon.site`, and `daemon.spawn` background work.
 """
 
 import asyncio
-import fcntl
-import os
 import signal
 import socket
 import ssl
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -22,7 +20,6 @@ from jimakubox.archive import routes as archive
 from jimakubox.archive.backup import finish_restore
 from jimakubox.box import devices
 from jimakubox.course import routes as course
-from jimakubox.errors import UserError
 from jimakubox.outputs import iptalk, iptalk_in, metrics, zoom
 from jimakubox.pipeline.hearing import Source
 from jimakubox.room import housekeeping
@@ -103,26 +100,3 @@ async def run_daemon(plan: Plan, source: Source, choose_engine: ChooseEngine) ->
         with console.taking_requests(), suppress(asyncio.CancelledError):
             await console.greet()
             await listening
-
-
-@contextmanager
-def sole_use(state_dir: Path) -> Iterator[None]:
-    """Two daemons on one store would give their lectures the same numbers."""
-    try:
-        state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder = os.open(state_dir, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError as error:
-        raise UserError(
-            f"Cannot use {state_dir} ({error.strerror}). Choose another with --state-dir."
-        ) from error
-    try:
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise UserError(
-                f"jimakubox is already running on {state_dir}. Stop it, or choose another"
-                " --state-dir."
-            ) from error
-        yield
-    finally:
-        os.close(folder)
