@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, ge
 
 from jimakubox.errors import UserError
 from jimakubox.recogniser.registry import DEFAULT_ENGINE, check_name
-from jimakubox.toml_file import Mistake, read_table
+from jimakubox.toml_file import Mistake, read_table, unquoted
 from jimakubox.triage.share import DEFAULT_CHECK_SHARE
 from jimakubox.wording import Wording
 
@@ -185,6 +185,10 @@ def revise(
                 f'"{name}" is not a setting. {advice.en}',
             )
         elif not is_dataclass(current := getattr(section, key)):
+            if isinstance(value, str) and not isinstance(current, str | tuple):
+                value = unquoted(value)
+            elif isinstance(value, str) and get_origin(kinds[key]) is Literal:
+                value = _as_key(value).strip()
             if (wanted := _wanted(kinds[key], value)) is None:
                 changes[key] = tuple(value) if isinstance(value, list) else value
             else:

@@ -47,6 +47,14 @@ def read_table(path: Path) -> tuple[dict[str, Any], list[Mistake]]:
     )
 
 
+def unquoted(text: str) -> object:
+    """The number or truth value that was put in quotes, or else the text as it is."""
+    bare = unicodedata.normalize("NFKC", text).strip().lower()
+    if re.fullmatch(r"true|false|0x[0-9a-f]{1,4}|(0|[1-9][0-9]{0,5})(\.[0-9]+)?", bare):
+        return tomllib.loads(f"value = {bare}")["value"]
+    return text
+
+
 def _passed_over(above: list[str], line: str, cause: str) -> Mistake:
     number = len(above) + 1
     heading = next((x for x in reversed([*above, line]) if x.lstrip().startswith("[")), "")

@@ -39,6 +39,11 @@ def test_a_file_typed_with_the_ime_on_reads_the_same(load):
     assert load(typed) == load(CLEAN)
 
 
+def test_needless_quotes_and_capitals_change_nothing(load):
+    typed = CLEAN.replace('"en"', '"ＥＮ "').replace("90", '"９０"').replace("true", '"True"')
+    assert load(typed) == load(CLEAN)
+
+
 @given(st.lists(st.sampled_from([*"[]=\"'#.,{}\n ＝1", "oled", "bus", "lang", "9" * 5000])))
 def test_no_file_raises(tmp_path_factory, pieces):
     folder = tmp_path_factory.mktemp("settings")
