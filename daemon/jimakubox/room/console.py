@@ -9,6 +9,8 @@ from collections.abc import Iterator
 
 from jimakubox.access import passwords
 from jimakubox.access.keyring import LINK_SECONDS, PAIRING_CODE_SECONDS, Role
+from jimakubox.board.entry import Entry
+from jimakubox.board.wrapping import SENTENCE_END
 from jimakubox.room.room import Room
 from jimakubox.room.status import Fault, Status
 from jimakubox.store.database import StoreError
@@ -19,6 +21,9 @@ class Console:
         self._room = room
         self._faults: tuple[Fault, ...] = ()
         self._room_code = room.room_code
+        self._finished = False
+        self._printed: set[tuple[int | None, int]] = set()
+        self._sentence = ""
 
     async def greet(self) -> None:
         room = self._room
@@ -43,6 +48,9 @@ class Console:
         if _has_keyboard():
             _say("Press Enter to pair another editor, or Ctrl-C to stop.")
         room.status_changed.connect(self._report)
+        # Real captions are never printed, since a journal would keep them past their time.
+        if room.demo:
+            room.changed.connect(self._caption)
 
     @contextlib.contextmanager
     def taking_requests(self) -> Iterator[None]:
@@ -74,13 +82,35 @@ class Console:
         # A fragment is never sent in a request, so a link preview cannot use the secret up.
         return f"{self._room.address}/{role.name.lower()}#{self._room.keyring.issue_link(role)}"
 
+    def _caption(self, changed: list[Entry]) -> None:
+        for entry in changed:
+            key = self._room.status.lecture_id, entry.id
+            if not (key in self._printed or entry.dropped or entry.version):
+                self._printed.add(key)
+                self._sentence += entry.text
+                if entry.text[-1:] in SENTENCE_END:
+                    self._end_sentence()
+
+    def _end_sentence(self) -> None:
+        if self._sentence:
+            _say(f"  {self._sentence.strip()}")
+        self._sentence = ""
+
     def _report(self, status: Status) -> None:
         for fault in status.faults:
             if fault not in self._faults:
                 _say(f"{fault.problem.en}. {fault.remedy.en}")
         if status.room_code != self._room_code:
             _say(f"Viewer:      {status.viewer_url}")
+        if status.hearing.finished and not self._finished:
+            self._finished = True
+            # The feed closes the last sentence just after it reports this.
+            asyncio.get_running_loop().call_soon(self._say_finished)
         self._faults, self._room_code = status.faults, status.room_code
+
+    def _say_finished(self) -> None:
+        self._end_sentence()
+        _say("The recording has finished. The pages stay open until you press Ctrl-C.")
 
 
 def _has_keyboard() -> bool:
