@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -11,7 +12,7 @@ from jimakubox.align.transcript import new_words, phrases_of, spread_terms
 from jimakubox.course.lessons import Lesson
 from jimakubox.demo import demo_script
 from jimakubox.pipeline.captioner import Captioner
-from jimakubox.speech import GAP_MARK, Label, to_samples
+from jimakubox.speech import GAP_MARK, Label, Rival, to_samples
 from tests.align.speaking import WORD, in_english, spoken, text_of
 
 
@@ -40,6 +41,14 @@ def test_a_slip_overrides_only_a_doubtful_recogniser(mark, wins):
     heard = in_english(f"councils will spend{mark} more money this year")
     words = merged("en", heard, "councils will send more money this year")
     assert text_of(words) == f"councils will {wins} more money this year"
+
+
+@pytest.mark.parametrize(("rival", "wins"), [(" would", "would"), (" wall", "will")])
+def test_a_typed_word_counts_for_more_if_the_recogniser_nearly_wrote_it(rival, wins):
+    heard = in_english("councils will spend more money this year")
+    heard[1] = replace(heard[1], confidence=0.7, rivals=(Rival(rival, 0.2),))
+    words = merged("en", heard, "councils would spend more money this year")
+    assert text_of(words) == f"councils {wins} spend more money this year"
 
 
 def test_a_negation_that_the_captioner_dropped_is_kept():

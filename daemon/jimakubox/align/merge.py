@@ -121,7 +121,7 @@ def _words(ear: Ear, blocks: Sequence[Block], duration: int, dropped: float) -> 
         following = max(clock, starts[n + 1])
         fits = _length(typed) * _SHORTEST_PHONEME <= following - clock + _SLACK
         agreed = blocks[n].agreed
-        if typed and (agreed or (fits and prefers_typed(ear, blocks[n], slips))):
+        if typed and (agreed or (fits and prefers_typed(ear, blocks, n, slips))):
             opening = n == 0 or _closes_sentence(blocks[n - 1])
             start, end = _time_for(heard, typed, clock, following, opening=opening)
             # Next to words that the captioner left out, their capitals and stops are misplaced.
@@ -131,7 +131,7 @@ def _words(ear: Ear, blocks: Sequence[Block], duration: int, dropped: float) -> 
                 typed = [typed[0]._replace(word=heard[0].word), *typed[1:]]
             yield from _spread(typed, start, end)
             clock = end
-        elif heard and (typed or not is_stray(blocks, n, dropped)):
+        elif heard and (typed or not is_stray(ear, blocks, n, dropped)):
             for token in heard:
                 start, clock = max(clock, token.start), max(clock, token.end)
                 yield Heard(token.word.text + token.tail, start, clock, token.confidence)

@@ -1,4 +1,4 @@
-"""Small logistic models, whose weights `bench/train_course.py` fits."""
+"""Small logistic models, whose weights `bench/train_align.py` and `train_course.py` fit."""
 
 import json
 import math

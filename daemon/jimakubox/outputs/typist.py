@@ -59,7 +59,7 @@ def edits_for(ear: Ear, line: str, recent: Sequence[Entry]) -> list[Edit]:
 
 def _patches(ear: Ear, blocks: Sequence[Block]) -> Iterator[Patch]:
     slips, end = slip_rate(blocks), 0
-    for block in blocks:
+    for at, block in enumerate(blocks):
         words = "".join(token.word.text for token in block.typed)
         if not block.heard:
             yield end, end, words
@@ -67,7 +67,12 @@ def _patches(ear: Ear, blocks: Sequence[Block]) -> Iterator[Patch]:
         start, end = extent(block.heard)
         # Typists leave words out, so a few of theirs never take the place of many.
         in_proportion = _size(block.heard) <= 2 * _size(block.typed) + 2
-        if block.typed and not block.agreed and in_proportion and prefers_typed(ear, block, slips):
+        if (
+            block.typed
+            and not block.agreed
+            and in_proportion
+            and prefers_typed(ear, blocks, at, slips)
+        ):
             yield start, end, words.lstrip()
 
 
