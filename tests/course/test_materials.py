@@ -6,8 +6,7 @@ import pytest
 
 from jimakubox.course import materials
 from jimakubox.course.glossary import Entry
-from jimakubox.course.materials import read_material
-from jimakubox.course.speller import terms_of
+from jimakubox.course.materials import read_material, terms_of
 from jimakubox.course.terms import extract_terms
 from jimakubox.errors import UserError
 from jimakubox.language import get_language

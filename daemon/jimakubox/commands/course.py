@@ -15,9 +15,8 @@ from jimakubox.archive.transcripts import correct, load_transcript
 from jimakubox.commands.options import add_engine, add_language, add_state_dir, between
 from jimakubox.course import library
 from jimakubox.course.glossary import tidy
-from jimakubox.course.materials import FORMATS, load_material
+from jimakubox.course.materials import FORMATS, load_material, terms_of
 from jimakubox.course.retrained import forget_retraining
-from jimakubox.course.speller import terms_of
 from jimakubox.course.terms import Origin
 from jimakubox.errors import UserError
 from jimakubox.language import get_language

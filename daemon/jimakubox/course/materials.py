@@ -14,7 +14,9 @@ from xml.etree.ElementTree import ParseError
 from defusedxml import ElementTree
 
 from jimakubox.course.glossary import MAX_COLUMNS, Entry, entries_of_sheets, is_word_list, rows_of
+from jimakubox.course.terms import Origin, Term, combine, extract_terms
 from jimakubox.errors import UserError
+from jimakubox.language import Language
 from jimakubox.text_files import MEGABYTE, check_size, decode, read_bytes
 
 MAX_FILE_BYTES = 100 * MEGABYTE
@@ -32,6 +34,7 @@ _OFFICE_TEXT = re.compile(
     r"word/(document\d*|footnotes|endnotes)\.xml"
     r"|ppt/(slides/slide|notesSlides/notesSlide|diagrams/data)\d+\.xml"
 )
+_STANDS_FOR = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\n", "noBreakHyphen": "-"}
 _MARKDOWN_NOISE = re.compile(
     r"^```.*?^```|\$\$[^$]*\$\$|\$[^$\n]*\$|`[^`\n]*`|\]\([^()\n]*\)|<[^<>\n]*>|https?://\S+",
     re.MULTILINE | re.DOTALL,
@@ -74,6 +77,11 @@ def read_material(name: str, data: bytes) -> Material:
             "OCR をかけるか、元のファイルを追加してください。",
         )
     return material
+
+
+def terms_of(language: Language, material: Material) -> list[Term]:
+    listed = [Term(entry.text, entry.reading, 1, Origin.GLOSSARY) for entry in material.entries]
+    return combine([*listed, *extract_terms(language, material.text)])
 
 
 def _check_count(name: str, count: int, limit: int, what: str) -> None:
@@ -141,7 +149,8 @@ def _pdf(name: str, data: bytes) -> Material:
 def _office_document(name: str, data: bytes) -> Material:
     with _office_package(name, data) as package:
         parts = filter(_OFFICE_TEXT.fullmatch, package.namelist())
-        return _prose(name, "".join(text for part in parts for text in _runs(package, part)))
+        runs = (text for part in parts for text in _runs(package, part))
+        return _prose(name, "".join(filter(None, runs)))
 
 
 def _runs(package: zipfile.ZipFile, part: str) -> Iterator[str]:
@@ -153,8 +162,8 @@ def _runs(package: zipfile.ZipFile, part: str) -> Iterator[str]:
             # Furigana, the second copy of a text box, formulae and slide numbers.
             if tag in ("rt", "Fallback", "oMath", "fld"):
                 skipping += 1 if event == "start" else -1
-            elif event == "end" and not skipping and tag in ("t", "p", "br", "tab"):
-                yield (element.text or "") if tag == "t" else "\n"
+            elif event == "end" and not skipping:
+                yield (element.text or "") if tag == "t" else _STANDS_FOR.get(tag, "")
             if event == "end":
                 element.clear()
 

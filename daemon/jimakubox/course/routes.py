@@ -12,8 +12,7 @@ from jimakubox.board.entry import Kind
 from jimakubox.children.job import in_child
 from jimakubox.course import library
 from jimakubox.course.glossary import MAX_TERM_CHARACTERS, tidy
-from jimakubox.course.materials import MAX_FILE_BYTES, SUFFIXES, read_material
-from jimakubox.course.speller import terms_of
+from jimakubox.course.materials import MAX_FILE_BYTES, SUFFIXES, read_material, terms_of
 from jimakubox.course.terms import Origin, Term
 from jimakubox.course.tutor import Tutor
 from jimakubox.language import get_language

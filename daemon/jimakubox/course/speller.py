@@ -8,11 +8,10 @@ from typing import NamedTuple
 from jimakubox.align.sounds import Ear, get_ear
 from jimakubox.align.tokens import tokens_of
 from jimakubox.course.judge import DOUBTFUL, SURE, chance_of
-from jimakubox.course.materials import Material, load_material
-from jimakubox.course.terms import Origin, Term, combine, extract_terms
+from jimakubox.course.materials import load_material, terms_of
+from jimakubox.course.terms import Origin, Term, combine
 from jimakubox.course.topic import Topic
 from jimakubox.course.vocabulary import Suspect, Vocabulary
-from jimakubox.language import Language
 from jimakubox.speech import Heard, Label, Phrase, Rival
 from jimakubox.triage.sorter import TRUSTED
 
@@ -116,11 +115,6 @@ def speller_for(paths: Iterable[Path], lang: str) -> Speller:
     ear = get_ear(lang)
     materials = map(load_material, paths)
     return Speller(ear, combine(t for m in materials for t in terms_of(ear.language, m)))
-
-
-def terms_of(language: Language, material: Material) -> list[Term]:
-    listed = [Term(entry.text, entry.reading, 1, Origin.GLOSSARY) for entry in material.entries]
-    return combine([*listed, *extract_terms(language, material.text)])
 
 
 def _sure(matches: Sequence[Match]) -> list[Suspect]:
