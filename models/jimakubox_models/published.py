@@ -1,6 +1,5 @@
 """The models that are used just as their makers publish them: Vosk's and ReazonSpeech."""
 
-import fcntl
 import os
 import shutil
 import zipfile
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from jimakubox_models.errors import ModelError
 from jimakubox_models.fetch import fetch
-from jimakubox_models.home import models_dir
+from jimakubox_models.home import install_once, models_dir
 
 VOSK_FILES = ("am/final.mdl", "conf/mfcc.conf", "conf/model.conf")
 REAZON_FILES = {
@@ -64,19 +63,7 @@ def install_published(name: str, lang: str, source: Path | None = None) -> None:
         return
     model = _published(engine, lang)
     folder = models_dir() / model.name
-    if folder.is_dir():
-        return
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with folder.with_name(f"{model.name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not folder.is_dir():
-                _install(engine, model, folder, source)
-    except OSError as error:
-        raise ModelError(
-            f"Cannot set up {model.name} in {folder.parent}: {error.strerror or error}. "
-            "Make room there, or set JIMAKUBOX_MODELS to another folder."
-        ) from error
+    install_once(folder, lambda _: _install(engine, model, folder, source))
 
 
 def _published(engine: str, lang: str) -> Published:

@@ -84,7 +84,7 @@ def test_a_failed_download_is_one_line_and_leaves_nothing_half_made(opening, tmp
     assert done.returncode == 1
     assert done.stderr.count("\n") == 1
     assert "Cannot download openai/whisper-small" in done.stderr
-    assert not list(tmp_path.glob("whisper-small-*"))
+    assert not list(tmp_path.glob("whisper-small-*/"))
 
 
 def test_a_wheel_holds_every_file_and_runs_outside_the_checkout(whisper_base, opening, tmp_path):

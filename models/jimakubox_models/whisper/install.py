@@ -1,6 +1,5 @@
 """Downloading a Whisper checkpoint by name and converting it, once."""
 
-import fcntl
 import logging
 import os
 import pickle
@@ -11,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from jimakubox_models.errors import ModelError
-from jimakubox_models.home import models_dir
+from jimakubox_models.home import install_once, models_dir
 from jimakubox_models.whisper.mel import Floats
 
 REPOSITORIES = {"whisper-small": "openai/whisper-small", "whisper-base": "openai/whisper-base"}
@@ -29,28 +28,18 @@ def install_whisper(
 ) -> None:
     """The folder appears whole or not at all. `source` holds the published files, if at hand."""
     folder = whisper_folder(name)
-    if folder.is_dir():
-        return
-    unfinished = folder.with_name(f"{folder.name}.unfinished")
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with (folder.parent / f"{name}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not folder.is_dir():
-                source = source or _download(name)
-                if missing := [file for file in FILES if not (source / file).is_file()]:
-                    raise ModelError(
-                        f"{source} has no {missing[0]}. Copy it from {REPOSITORIES[name]}."
-                    )
-                shutil.rmtree(unfinished, ignore_errors=True)
-                unfinished.mkdir()
-                _convert((name, source, unfinished, speech()), lock.fileno())
-                unfinished.rename(folder)
-    except OSError as error:
-        raise ModelError(
-            f"Cannot set up {name} in {folder.parent}: {error.strerror}. "
-            "Make 2 GB of room there, or set JIMAKUBOX_MODELS to another folder."
-        ) from error
+
+    def install(lock: int) -> None:
+        files = source or _download(name)
+        if missing := [file for file in FILES if not (files / file).is_file()]:
+            raise ModelError(f"{files} has no {missing[0]}. Copy it from {REPOSITORIES[name]}.")
+        unfinished = folder.with_name(f"{folder.name}.unfinished")
+        shutil.rmtree(unfinished, ignore_errors=True)
+        unfinished.mkdir()
+        _convert((name, files, unfinished, speech()), lock)
+        unfinished.rename(folder)
+
+    install_once(folder, install)
 
 
 def _download(name: str) -> Path:
