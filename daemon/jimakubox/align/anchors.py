@@ -36,7 +36,27 @@ def find_anchors(
     )
     left, right = [heard[n].word.plain for n in heard_at], [typed[n].word.plain for n in typed_at]
     pairs = [(heard_at[i], typed_at[j]) for i, j in _align(left, right)]
-    return _without_doubtful(_in_time(pairs, heard, typed) if timed else pairs)
+    anchors = _without_doubtful(_in_time(pairs, heard, typed) if timed else pairs)
+    return list(_grown(anchors, heard, typed, stop_words))
+
+
+def _grown(
+    anchors: list[Pair], heard: Sequence[Token], typed: Sequence[Token], stop_words: frozenset[str]
+) -> Iterator[Pair]:
+    """Equal stop words next to an anchor need no phonemes, which take most of the time."""
+
+    def agree(i: int, j: int) -> bool:
+        return heard[i].word.plain == typed[j].word.plain and heard[i].word.lemma in stop_words
+
+    for (i, j), (next_i, next_j) in pairwise(anchors):
+        room, after, before = min(next_i - i, next_j - j), 1, 0
+        while after < room and agree(i + after, j + after):
+            after += 1
+        while after + before < room and agree(next_i - before - 1, next_j - before - 1):
+            before += 1
+        yield from ((i + n, j + n) for n in range(after))
+        yield from ((next_i + n, next_j + n) for n in range(-before, 0))
+    yield from anchors[-1:]
 
 
 def _without_doubtful(pairs: list[Pair]) -> list[Pair]:
