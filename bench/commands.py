@@ -28,7 +28,7 @@ from jimakubox.audio.wav import wav_of
 from jimakubox.cli import COMMANDS
 from jimakubox.corpus.clips import load_clips
 from jimakubox.corpus.lecture import build_lecture
-from jimakubox.evaluation.triage import table
+from jimakubox.evaluation.markdown import table
 from jimakubox.recogniser.registry import DEFAULT_ENGINE, prepare_engine
 from jimakubox.speech import Heard, to_seconds
 from jimakubox.store.courses import create_course

@@ -15,7 +15,7 @@ from bench.stage import open_stage, opening_of_test_lecture
 from jimakubox.commands import options
 from jimakubox.corpus.lecture import Lecture
 from jimakubox.evaluation.live import HEADINGS, LiveRun, run_lecture
-from jimakubox.evaluation.triage import table
+from jimakubox.evaluation.markdown import table
 from jimakubox.recogniser.registry import DEFAULT_ENGINE
 from jimakubox.speech import to_seconds
 from tests.sounds import hiss

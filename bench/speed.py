@@ -18,7 +18,7 @@ from jimakubox.commands import options
 from jimakubox.corpus.clips import load_clips
 from jimakubox.corpus.lecture import Lecture, build_lecture
 from jimakubox.evaluation.live import HEADINGS, PI_5_SLOWDOWN, LiveRun, errors, run_lecture
-from jimakubox.evaluation.triage import table
+from jimakubox.evaluation.markdown import table
 from jimakubox.language import get_language
 from jimakubox.pipeline.captioner import Captioner
 from jimakubox.pipeline.hearing import Hearing, Recording

@@ -17,7 +17,7 @@ from bench.processes import family
 from bench.stage import open_stage, opening_of_test_lecture
 from jimakubox.evaluation.accuracy import letters
 from jimakubox.evaluation.delay import delays
-from jimakubox.evaluation.triage import table
+from jimakubox.evaluation.markdown import table
 from jimakubox.speech import GAP_MARK, to_seconds
 
 LANG = "ja"

@@ -9,8 +9,9 @@ from jimakubox.corpus.clips import load_clips, load_set
 from jimakubox.corpus.lecture import Lecture, build_lecture, load_room
 from jimakubox.errors import UserError
 from jimakubox.evaluation.live import HEADINGS, PI_5_SLOWDOWN, run_lecture
+from jimakubox.evaluation.markdown import table
 from jimakubox.evaluation.text import text_report
-from jimakubox.evaluation.triage import table, triage_report
+from jimakubox.evaluation.triage import triage_report
 from jimakubox.language import get_language
 from jimakubox.recogniser.registry import prepare_engine
 from jimakubox.training.rebuild import training_lectures

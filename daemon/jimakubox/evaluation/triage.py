@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from jimakubox.board.entry import Method
 from jimakubox.corpus.cache import Recognised
 from jimakubox.evaluation import curve, editor
+from jimakubox.evaluation.alarm import alarm_table
+from jimakubox.evaluation.markdown import table
 from jimakubox.evaluation.outcomes import (
     ACCURACY,
     MEASURES,
@@ -64,6 +66,7 @@ def triage_report(
         f"Confusion matrix: {name}": _confusion(outcomes[name]),
         f"Baselines: {name}": _baselines(lecture, language, engine, outcomes[name]),
         f"Simulated editor: {name}": _shifts(lecture, language, engine, judged[name]),
+        "Collapse alarm": alarm_table(language, engine, tests),
         "Chunking and triage time": f"{milliseconds:.2f} ms of CPU a phrase.",
     }
     if training:
@@ -71,10 +74,6 @@ def triage_report(
     if curve_path:
         curve_path.write_text(_curve(outcomes[name]), encoding="utf-8")
     return "\n\n".join(f"### {title}\n\n{body}" for title, body in sections.items())
-
-
-def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *rows])
 
 
 def _confusion(outcomes: Sequence[Outcome]) -> str:
