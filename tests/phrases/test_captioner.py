@@ -175,3 +175,11 @@ def test_a_course_can_respell_across_a_cut_and_is_believed():
 
     (phrase,) = captioner(respell=respell).take(Update(heard("子有地を"), pause=True))
     assert (phrase.text, phrase.label) == ("固有値を", Label.VALID)
+
+
+def test_a_lone_grunt_does_not_negate_the_phrase_before():
+    box = captioner()
+    phrases = box.take(Update(heard("それは知ら"), pause=True))
+    phrases += box.take(Update(heard("ん", at=100), pause=True))
+    assert "ん" not in "".join(shown(phrases))
+    assert shown(stream("それは知らん", 1))[-1] == "知らん。"

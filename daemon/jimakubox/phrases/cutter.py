@@ -17,6 +17,9 @@ LONGEST_HOLD = to_samples(1.2)
 _CONTEXT_WORDS = 8
 _CONTEXT_CHARACTERS = 100
 _DRAFT_CHARACTERS = 40
+# Babble can be heard as this, which after the phrase before would read as its negation.
+_GRUNT = "ん"
+_ALONE = to_samples(2)
 _MARKS = "、。？！,.?! "
 
 
@@ -145,12 +148,14 @@ class Cutter:
         is_rest_of_word = own[0].start < done and own[0].text[: done - own[0].start].strip() != ""
         continues = is_rest_of_word or self._segmenter.continues(words, segment)
         fate = Fate.KEEP if is_rest_of_word else segment.fate
-        if not continues and self._repeats_shown(words, segment):
+        silence = max(0, heard[0].start - self._last.end) if self._last else _ALONE
+        if silence >= _ALONE and text_of(heard).strip(_MARKS) == _GRUNT:
+            continues, fate = False, Fate.DROP
+        elif not continues and self._repeats_shown(words, segment):
             fate = Fate.DROP
-        if not continues and segment.opens and self._last:
-            silence = max(0, heard[0].start - self._last.end)
-            if self._sentences.ends_before(own[0], segment.sentence_chance, silence):
-                self._close_sentence(cuts)
+        opens = not continues and segment.opens
+        if opens and self._sentences.ends_before(own[0], segment.sentence_chance, silence):
+            self._close_sentence(cuts)
         cut = Cut(
             text=self._language.tidy(text_of(heard), self._shown),
             start=heard[0].start,
