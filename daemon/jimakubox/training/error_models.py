@@ -20,7 +20,7 @@ from jimakubox.triage.sorter import has_words
 from jimakubox_models.trained import Finder
 
 ALL_GROUPS = frozenset(GROUPS)
-_ERROR_L2 = 2.0
+_ERROR_L2 = 1.0
 _RANKER_L2 = 0.5
 # Under this risk an editor would mostly be confirming what is right.
 _FLOOR = 0.22
