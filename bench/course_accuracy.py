@@ -6,6 +6,7 @@ The lectures are synthetic speech, from `bench/make_notes_lecture.py`, and the e
 """
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,22 +43,27 @@ def during(phrases: Sequence[Phrase], sentence: Sentence) -> list[Phrase]:
     ]
 
 
+def pattern_of(term: str) -> re.Pattern[str]:
+    """In any case, and in English as whole words: "plastids" is not "plastid"."""
+    return re.compile(f"(?<![a-z]){re.escape(term)}(?![a-z])", re.IGNORECASE)
+
+
 def uses_of(text: str, terms: Sequence[str]) -> Counter[str]:
     """Longest first, so that 固有 is not counted again inside 固有値."""
     uses = Counter[str]()
     for term in sorted(terms, key=len, reverse=True):
         if term in text:
-            uses[term], text = text.count(term), text.replace(term, "|")
-    return uses
+            text, count = pattern_of(term).subn("|", text)
+            uses[term] += count
+    return +uses
 
 
 def score(phrases: Sequence[Phrase], sentence: Sentence, term: str, uses: int) -> tuple[int, int]:
     """How many of a term's uses are right, and how many are right or the first candidate."""
-    near = during(phrases, sentence)
-    right = text_of(near).casefold().count(term)
+    near, find = during(phrases, sentence), pattern_of(term).findall
+    right = len(find(text_of(near)))
     offered = sum(
-        (text_of(near[:n]) + p.candidates[0] + text_of(near[n + 1 :])).casefold().count(term)
-        > right
+        len(find(text_of(near[:n]) + p.candidates[0] + text_of(near[n + 1 :]))) > right
         for n, p in enumerate(near)
         if p.candidates and p.label is Label.CHECK
     )

@@ -63,6 +63,8 @@ def test_the_start_of_a_longer_word_is_left_until_it_is_whole():
         ("ja", ["散会"], "3?|回?"),
         ("ja", ["案内"], "あわ?|ない?"),
         ("en", ["eigenvalue"], " eigenvalues?"),
+        ("en", ["plastocyanin"], " plastocyanin?"),
+        ("en", ["dehydrogenase"], " a?| dehydrogenase?| is?"),
         ("en", ["diagonalize"], " diagonalized?"),
         ("en", ["knot theory"], " not?| theory?"),
     ],

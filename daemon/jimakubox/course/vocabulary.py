@@ -93,8 +93,10 @@ class Vocabulary:
             for term in self._by_mishearing.get(heard.casefold(), ()):
                 nearest[term.text] = (0.0, sounds[0], term)
             for spelling, (distance, said, term) in nearest.items():
-                if _is_a_form_of(spelling, heard, words) or any(
-                    a <= start and end <= b and text[a:b] == spelling for a, b in right
+                # Both, or a term that is right would be a near miss of its own plural.
+                forms = (spelling, term.text)
+                if any(_is_a_form_of(form, heard, words) for form in forms) or any(
+                    a <= start and end <= b and text[a:b] in forms for a, b in right
                 ):
                     continue
                 # A shorter term may lie inside: 調和振動し has 調和 right, and is still wrong.
