@@ -71,7 +71,7 @@ def text_of(phrases: Sequence[Phrase]) -> str:
 def recognised_with(ear: Ear, lecture: Lecture, terms: Sequence[Term]) -> Recognised:
     """Live, with the engine given the terms when and as the box would give them. Cached."""
     digest = hashlib.sha256(repr((REVISION, lecture.sentences, terms)).encode())
-    digest.update(inspect.getsource(term_model).encode())
+    digest.update(inspect.getsource(term_model).encode() if terms else b"")
     path = models_dir() / "recognised" / f"{digest.hexdigest()[:24]}.pickle"
     if not path.exists():
         prepare_engine(DEFAULT_ENGINE, ear.language.code)

@@ -15,9 +15,9 @@ from collections.abc import Sequence
 
 LONGEST = 60
 # How surprising each character of a term is in general text, in nats.
-KANJI, KANA, LATIN = 7.0, 4.0, 1.5
+KANJI, KANA, LATIN = 8.5, 5.0, 1.8
 # Bounds in_course / in_general, so that a long term cannot outweigh what was said.
-MOST_RATIO = 10_000.0
+MOST_RATIO = 1000.0
 # A list is taken to be part of a longer one, or the terms of a short one would be too likely.
 UNLISTED_TERMS = 300
 # The share of words that are terms, in a lecture on the course's subject.
