@@ -74,6 +74,13 @@ def test_these_are_never_changed_unseen(lang, terms, heard):
     assert revised(speller(lang, *terms), words).text.strip() == text_of(words)
 
 
+def test_a_term_that_the_triage_took_for_an_error_is_put_back():
+    words = tuple(in_english("of porins?"))
+    phrase = speller("en", "porins").revise(Phrase(" of porous.", Label.VALID, 0, 1, words=words))
+    assert (phrase.text, phrase.label) == (" of porins.", Label.CHECK)
+    assert phrase.candidates == (" of porous.",)
+
+
 def test_a_long_list_reaches_the_engine_only_while_the_lecture_is_about_it():
     fillers = [Term(f"架空語{chr(0x4E00 + n)}") for n in range(60)]
     course = speller("ja", Term("対角化", origin=Origin.TYPED), "固有値", "線形代数", *fillers)

@@ -12,6 +12,7 @@ from jimakubox.course.materials import load_material, terms_of
 from jimakubox.course.terms import Origin, Term, combine
 from jimakubox.course.topic import Topic
 from jimakubox.course.vocabulary import Suspect, Vocabulary
+from jimakubox.language.base import SENTENCE_MARKS
 from jimakubox.speech import Heard, Label, Phrase, Rival
 from jimakubox.triage.sorter import TRUSTED
 
@@ -84,6 +85,7 @@ class Speller:
     def revise(self, phrase: Phrase) -> Phrase:
         if phrase.is_gap or phrase.label is Label.INVALID or not self.vocabulary.terms:
             return phrase
+        phrase = self._with_terms_kept(phrase)
         words = _words_of(phrase)
         matches = self.matches(words)
         if sure := _sure(matches):
@@ -108,6 +110,20 @@ class Speller:
             self._expect(self.expected)
         others = dict.fromkeys(c for c in phrase.candidates if c.strip() != phrase.text.strip())
         return replace(phrase, candidates=tuple(others))
+
+    def _with_terms_kept(self, phrase: Phrase) -> Phrase:
+        """The triage knows no terms, and may have "fixed" a rare one: porins to porous."""
+        heard, fixed = "".join(word.text for word in phrase.words), phrase.text.casefold()
+        if fixed.startswith(heard.casefold()):
+            return phrase
+        spelt = self.vocabulary.spelt_in(self.vocabulary.ear.language.words(heard))
+        lost = {term for term, _ in spelt if term not in fixed}
+        if not lost or lost.isdisjoint(map(str.casefold, self.expected)):
+            return phrase
+        marks = "".join(SENTENCE_MARKS)
+        text = heard.rstrip(marks) + phrase.text[len(phrase.text.rstrip(marks)) :]
+        candidates = (phrase.text, *phrase.candidates)
+        return replace(phrase, text=text, label=Label.CHECK, candidates=candidates)
 
 
 def speller_for(paths: Iterable[Path], lang: str) -> Speller:

@@ -8,7 +8,6 @@ from jimakubox.language import Word
 
 # Until there is evidence, one uncommon word in five is taken to come from the terms.
 _PRIOR_HITS, _PRIOR_WORDS = 2, 10
-_LONGEST_TERM_WORDS = 4
 # In trials, other subjects' terms stayed under a fifth, and a lecture's own passed a half.
 _ON_TOPIC, _OFF_TOPIC = 0.3, 0.22
 
@@ -26,12 +25,7 @@ class Topic:
         return self._hits / self._words
 
     def note(self, vocabulary: Vocabulary, words: Sequence[Word]) -> None:
-        covered: set[int] = set()
-        for first in range(len(words)):
-            for stop in range(first + 1, min(first + _LONGEST_TERM_WORDS, len(words)) + 1):
-                spelling = "".join(word.text for word in words[first:stop]).strip().casefold()
-                if spelling in vocabulary.spellings:
-                    covered.update(range(first, stop))
+        covered = {number for _, span in vocabulary.spelt_in(words) for number in span}
         for number, word in enumerate(words):
             if word.is_nominal and is_uncommon(vocabulary.ear.language, word):
                 self._words += 1

@@ -14,6 +14,7 @@ from jimakubox.align.sounds import Ear, Sound
 from jimakubox.align.spans import extent, spans_of
 from jimakubox.align.tokens import Token
 from jimakubox.course.terms import Term
+from jimakubox.language import Word
 
 _FEWEST_PHONEMES = 3
 _MOST_PHONEMES = 60
@@ -22,6 +23,7 @@ _NEAREST = 4
 # An IME's reading that is this much shorter than the dictionary's is a typing shortcut.
 _SHORTCUT = 0.55
 _LONGEST_ENDING = 3
+_LONGEST_TERM_WORDS = 4
 
 
 class Suspect(NamedTuple):
@@ -62,6 +64,14 @@ class Vocabulary:
                 self._within_reach[other] += sounds
         # The same unreleased words come by on every pass of the recogniser.
         self._near = lru_cache(4096)(self._find_near)
+
+    def spelt_in(self, words: Sequence[Word]) -> Iterator[tuple[str, range]]:
+        """The terms that these words have as they stand, in small letters, and which words."""
+        for first in range(len(words)):
+            for stop in range(first + 1, min(first + _LONGEST_TERM_WORDS, len(words)) + 1):
+                spelling = "".join(word.text for word in words[first:stop]).strip().casefold()
+                if spelling in self.spellings:
+                    yield spelling, range(first, stop)
 
     def suspects(self, text: str, tokens: Sequence[Token]) -> list[Suspect]:
         """Of the overlapping spans that sound like one term, only the closest is kept.
