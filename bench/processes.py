@@ -13,8 +13,8 @@ PARTS = ("daemon", "recogniser", "capture", "prompter")
 class Usage:
     cpu_s: float
     resident_mb: float
-    # Shared pages divided among those that share them.
-    proportional_mb: float
+    # Not from files. The kernel may drop a file's pages at any time, which could hide a leak.
+    anonymous_mb: float
     descriptors: int
     threads: int
 
@@ -47,7 +47,7 @@ def usage(pid: int) -> dict[str, Usage]:
             kilobytes = {words[0]: words[1] for words in lines}
             found[name] = Usage(
                 cpu_seconds(member),
-                *(int(kilobytes[field]) / 1024 for field in ("Rss:", "Pss:")),
+                *(int(kilobytes[field]) / 1024 for field in ("Rss:", "Anonymous:")),
                 *(len(list((folder / kind).iterdir())) for kind in ("fd", "task")),
             )
     return found

@@ -101,6 +101,7 @@ def hour_row(spells: list[Spell], arrivals, samples, lang: str) -> list[str]:
     return [
         *(f"{max(sample[part].resident_mb for sample in samples):.1f}" for part in PARTS),
         f"{max(sum(each.resident_mb for each in sample) for sample in running):.0f}",
+        f"{max(sum(each.anonymous_mb for each in sample) for sample in running):.0f}",
         f"{np.median([sum(each.descriptors for each in sample) for sample in running]):.0f}",
         f"{np.median([sum(each.threads for each in sample) for sample in running]):.0f}",
         *speech_cells([spell for spell in spells if spell.repeated], arrivals, lang),
@@ -113,7 +114,8 @@ def hour_row(spells: list[Spell], arrivals, samples, lang: str) -> list[str]:
 async def soak(state: Path, spells: list[Spell], args: argparse.Namespace) -> None:
     env = environment(state, args.lang, BENCH_HURRY="1")
     headings = [
-        *("Hour", *(f"{part.title()}, MB" for part in PARTS), "All", "Descriptors", "Threads"),
+        *("Hour", *(f"{part.title()}, MB" for part in PARTS), "All", "Not from files"),
+        *("Descriptors", "Threads"),
         *("Errors, same speech", "Delay", "Errors, new speech", "Delay", "Gaps", "From noise"),
     ]
     print("|", " | ".join(headings), "|\n" + "|---" * len(headings) + "|")
