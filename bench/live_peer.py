@@ -55,6 +55,9 @@ def main() -> None:
         backend="faster-whisper",
         lan=lang,
         pcm_input=True,
+        # Its defaults add passes at every pause, and then one core falls a minute behind.
+        vac=False,
+        min_chunk_size=0.5,
         warmup_file=warmup,
         **models[policy],
     )

@@ -15,6 +15,12 @@ from jimakubox.demo import demo_recording
 from jimakubox.speech import to_samples
 
 PACKAGES = ["faster-whisper", "whisperlivekit", "transformers"]
+# Otherwise a third of the live peer's time goes on the kernel mapping its arrays afresh.
+KEEP_FREED_MEMORY = {
+    "MALLOC_MMAP_THRESHOLD_": "2000000000",
+    "MALLOC_TRIM_THRESHOLD_": "4000000000",
+    "MALLOC_ARENA_MAX": "1",
+}
 HERE = Path(__file__).parent
 
 
@@ -67,7 +73,7 @@ class Peers:
         threads = str(len(os.sched_getaffinity(0)))
         done = subprocess.run(
             [self._bin / "python", HERE / script, *map(str, arguments)],
-            env=os.environ | {"OMP_NUM_THREADS": threads},
+            env=os.environ | KEEP_FREED_MEMORY | {"OMP_NUM_THREADS": threads},
             stdout=subprocess.PIPE,
             check=True,
         )

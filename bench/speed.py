@@ -7,13 +7,13 @@ import argparse
 import asyncio
 import os
 import time
-import wave
 from contextlib import aclosing
 from pathlib import Path
 
 import numpy as np
 
 from bench.peers import Peers
+from jimakubox.audio.wav import wav_of
 from jimakubox.commands import options
 from jimakubox.corpus.clips import load_clips
 from jimakubox.corpus.lecture import Lecture, build_lecture
@@ -59,9 +59,7 @@ def live(lecture: Lecture, args: argparse.Namespace) -> str:
 async def in_real_time(lecture: Lecture, args: argparse.Namespace) -> list[tuple[int, str]]:
     """Through the daemon's own child processes."""
     path = args.work / "lecture.wav"
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        file.writeframes((lecture.samples * 32767).astype("<i2").tobytes())
+    path.write_bytes(wav_of(lecture.samples))
     captioner = Captioner(get_language(args.lang), args.engine)
     listener = Listener(Recording(path), args.engine, args.lang, len(os.sched_getaffinity(0)))
     shown, began = [], np.inf

@@ -17,7 +17,6 @@ from jimakubox.speech import Samples, to_samples
 SPEECH_RMS = 0.06
 GAPS_S = (0.05, 0.8)
 TRIM_MARGIN = to_samples(0.05)
-BABBLE_SNR_DB = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +37,7 @@ class Lecture:
 class Room:
     response: Samples
     noise: Samples
+    noise_down_db: float = 15
 
 
 def load_room(corpus: Path, index: int = 0) -> Room:
@@ -102,4 +102,4 @@ def _played_in(room: Room, samples: Samples) -> Samples:
     wet = echoed[direct : direct + len(samples)].astype(np.float32)
     noise = np.resize(room.noise, len(wet))
     level = rms(samples)
-    return wet * (level / rms(wet)) + noise * (level / rms(noise) / 10 ** (BABBLE_SNR_DB / 20))
+    return wet * (level / rms(wet)) + noise * (level / rms(noise) / 10 ** (room.noise_down_db / 20))
