@@ -4,8 +4,7 @@
 
 The lists are a 2,000-term glossary, NOTES_LECTURE's materials and a 50-term glossary. While a list
 has not reached the engine, recognition is exactly that with no terms, so the cache is replayed.
-A lecture in which it does is recognised again, live. `--lists` can leave out the short list,
-which always does.
+A lecture in which it does is recognised again, live.
 """
 
 import argparse
@@ -27,7 +26,7 @@ from jimakubox.align.sounds import Ear, get_ear
 from jimakubox.corpus.cache import Recognised, batches, recognised
 from jimakubox.corpus.clips import load_clips
 from jimakubox.corpus.lecture import build_lecture
-from jimakubox.course.speller import SHORT_LIST, Speller
+from jimakubox.course.speller import Speller
 from jimakubox.course.terms import Term
 from jimakubox.evaluation.accuracy import error_rate, units
 from jimakubox.language import LANGUAGES
@@ -62,7 +61,7 @@ def main() -> None:
         "none": [],
         "glossary": glossary_of(others, 2000),
         "materials": notes_terms(args.notes, args.lang),
-        "short": glossary_of(others, SHORT_LIST),
+        "short": glossary_of(others, 50),
     }
     totals = {name: Counter[str]() for name in ("none", *args.lists)}
     for part in args.parts:

@@ -78,6 +78,8 @@ async def test_uploads(hall):
     coordinator = await hall.client(Role.COORDINATOR)
     path = "/api/courses/1/materials?name="
     assert (await coordinator.post(path + "第1回.pptx", data=slides("エルミート行列"))).ok
+    assert hall.expected == []
+    hall.say("エルミート行列は")
     assert "エルミート行列" in hall.expected
     refusal = await coordinator.post(path + "scan.pdf", data=pdf([]))
     assert "scan.pdf has no text" in (await refusal.json())["error"]

@@ -76,20 +76,22 @@ def test_these_are_never_changed_unseen(lang, terms, heard):
 
 def test_a_term_that_the_triage_took_for_an_error_is_put_back():
     words = tuple(in_english("of porins?"))
-    phrase = speller("en", "porins").revise(Phrase(" of porous.", Label.VALID, 0, 1, words=words))
+    course = speller("en", Term("porins", origin=Origin.TYPED))
+    phrase = course.revise(Phrase(" of porous.", Label.VALID, 0, 1, words=words))
     assert (phrase.text, phrase.label) == (" of porins.", Label.CHECK)
     assert phrase.candidates == (" of porous.",)
 
 
-def test_a_long_list_reaches_the_engine_only_while_the_lecture_is_about_it():
-    fillers = [Term(f"架空語{chr(0x4E00 + n)}") for n in range(60)]
+@pytest.mark.parametrize("more", [30, 400])
+def test_a_list_reaches_the_engine_only_while_the_lecture_is_about_it(more):
+    fillers = [Term(f"架空語{chr(0x4E00 + n)}") for n in range(more)]
     course = speller("ja", Term("対角化", origin=Origin.TYPED), "固有値", "線形代数", *fillers)
     given = []
     course.inform(lambda terms: given.append(len(terms)))
     revised(course, spoken("線形代数の|固有値と|対角化"))
-    for _ in range(10):
+    for _ in range(150):
         revised(course, spoken("酵母と|香辛料"))
-    assert given == [1, 63, 1]
+    assert given == [1, more + 3, 1]
 
 
 def test_a_glossary_is_not_forced_onto_other_speech():

@@ -18,7 +18,6 @@ from jimakubox.triage.sorter import TRUSTED
 
 MOST_TERMS = 20_000
 MOST_EXPECTED = 5_000
-SHORT_LIST = 50
 _TRUSTED = {TRUSTED: 1.0}
 
 
@@ -39,11 +38,11 @@ class Speller:
     def expected(self) -> list[str]:
         """The terms for the engine to favour.
 
-        A long list from another subject would cost accuracy there, so it waits until the lecture
+        A list from another subject would cost accuracy there, so it waits until the lecture
         has shown itself to be about those terms. What a person typed or corrected never waits.
         """
         terms = self.vocabulary.terms
-        if len(terms) > SHORT_LIST and not self.topic.established:
+        if not self.topic.established:
             terms = [term for term in terms if term.origin in (Origin.TYPED, Origin.LEARNED)]
         return [term.text for term in terms[:MOST_EXPECTED]]
 

@@ -10,6 +10,8 @@ from jimakubox.language import Word
 _PRIOR_HITS, _PRIOR_WORDS = 2, 10
 # In trials, other subjects' terms stayed under a fifth, and a lecture's own passed a half.
 _ON_TOPIC, _OFF_TOPIC = 0.3, 0.22
+# A shorter list than this covers less of any lecture, and less is asked of it in proportion.
+_FULL_LIST = 300
 
 
 class Topic:
@@ -30,4 +32,6 @@ class Topic:
             if word.is_nominal and is_uncommon(vocabulary.ear.language, word):
                 self._words += 1
                 self._hits += number in covered
-        self.established = self.share >= (_OFF_TOPIC if self.established else _ON_TOPIC)
+        size = min(1.0, len(vocabulary.terms) / _FULL_LIST)
+        share = (self._hits - _PRIOR_HITS * (1 - size)) / self._words
+        self.established = share >= size * (_OFF_TOPIC if self.established else _ON_TOPIC)

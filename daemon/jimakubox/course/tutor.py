@@ -8,7 +8,7 @@ from functools import partial
 from jimakubox.align.sounds import Ear, get_ear
 from jimakubox.course import library
 from jimakubox.course.lessons import Lesson, lessons_of_entry
-from jimakubox.course.speller import SHORT_LIST, Speller
+from jimakubox.course.speller import Speller
 from jimakubox.course.terms import Term
 from jimakubox.course.topic import Topic
 from jimakubox.errors import UserError
@@ -19,6 +19,7 @@ from jimakubox.store.database import StoreError
 # How soon a term that `jimakubox course` adds is noticed.
 POLL_SECONDS = 0.5
 _MOST_ABSORBED = 40
+_MANY_TERMS = 50
 
 
 class Tutor:
@@ -63,7 +64,7 @@ class Tutor:
             terms = await room.store.call(library.load_terms, status.course_id, status.lecture_id)
             if terms != self._terms or (self._speller and self._speller.vocabulary.ear is not ear):
                 self._speller = await asyncio.to_thread(Speller, ear, terms)
-                if len(terms) > len(self._terms) + SHORT_LIST:
+                if len(terms) > len(self._terms) + _MANY_TERMS:
                     # What was heard before these materials came says nothing about them.
                     self._topic = Topic()
                 # The lecture may have changed while the terms were loading.
