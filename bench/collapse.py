@@ -21,7 +21,7 @@ CLIPS = 55
 
 
 def rubbed(lecture: Lecture, times: float) -> Lecture:
-    """Synthetic cloth: dull noise so many times as loud as the voice, in strokes, half of the time."""
+    """Synthetic cloth: dull noise so many times the voice, in strokes, half of the time."""
     chance, length, stroke = np.random.default_rng(0), len(lecture.samples), to_samples(0.3)
     spectrum = np.fft.rfft(chance.normal(size=length))
     noise = np.fft.irfft(spectrum / (1 + np.fft.rfftfreq(length, 1 / SAMPLE_RATE) / 800), length)

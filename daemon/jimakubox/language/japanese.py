@@ -172,6 +172,7 @@ class Japanese:
             last.plain == "だ"
             and kana.hiragana(before.reading) == before.plain
             and before.is_content
+            and not before.may_help
         ):
             # The dictionary finds a copula in any name that is written in kana: ほん|だ.
             return -8.0

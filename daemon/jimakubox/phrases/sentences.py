@@ -10,7 +10,7 @@ from jimakubox.speech import to_seconds
 # Added to the chunker's log odds that a sentence begins, which come from the words alone.
 _ODDS_PER_SILENT_SECOND = 12.0
 _LONGEST_TELLING_SILENCE_S = 0.6
-_ODDS_OF_A_SPACE = 3.0
+_ODDS_OF_A_SPACE = 6.0
 # An engine that has just written a mark would most likely have written this one too.
 _ODDS_WHILE_ENGINE_PUNCTUATES = -2.0
 _WORDS_IN_WHICH_ENGINE_IS_TRUSTED = 40
