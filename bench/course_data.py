@@ -13,6 +13,7 @@ from jimakubox.align.tokens import words_of
 from jimakubox.corpus.cache import REVISION, Recognised
 from jimakubox.corpus.clips import load_set
 from jimakubox.corpus.lecture import Lecture, build_lecture
+from jimakubox.course import topic
 from jimakubox.course.speller import Speller, speller_for
 from jimakubox.course.terms import Origin, Term, extract_terms
 from jimakubox.language import Language
@@ -71,7 +72,8 @@ def text_of(phrases: Sequence[Phrase]) -> str:
 def recognised_with(ear: Ear, lecture: Lecture, terms: Sequence[Term]) -> Recognised:
     """Live, with the engine given the terms when and as the box would give them. Cached."""
     digest = hashlib.sha256(repr((REVISION, lecture.sentences, terms)).encode())
-    digest.update(inspect.getsource(term_model).encode() if terms else b"")
+    for module in (term_model, topic) if terms else ():
+        digest.update(inspect.getsource(module).encode())
     path = models_dir() / "recognised" / f"{digest.hexdigest()[:24]}.pickle"
     if not path.exists():
         prepare_engine(DEFAULT_ENGINE, ear.language.code)
