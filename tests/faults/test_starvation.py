@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 
 from jimakubox.pipeline import capture
-from jimakubox.pipeline.hearing import Microphone, Opened, Sound
+from jimakubox.pipeline.hearing import Hearing, Microphone, Opened, RecogniserState, Sound
+from jimakubox.pipeline.recognition import Recognition
 from jimakubox.pipeline.recording import recognise
 from jimakubox.pipeline.tape import Cut, Tape
 from jimakubox.recogniser import streaming
 from jimakubox.recogniser.voice import FRAME
+from jimakubox.room.faults import hearing_faults
 from jimakubox.speech import Heard, Update, to_samples, to_seconds
 from tests.recogniser.test_pacing import Clock
 from tests.sounds import silence
@@ -68,6 +70,16 @@ def test_delay_is_bounded_and_recovers_and_what_was_skipped_is_marked(share, see
     gaps = [update.gap for _, update in timed if update.gap]
     assert sum(end - start for start, end in spans + gaps) > to_samples(179)
     assert all(STARVED.start - to_samples(1) < start < STARVED.stop for start, _ in gaps)
+
+
+def test_the_student_is_told_when_the_recogniser_is_far_behind():
+    recognition = Recognition(None, tape := Tape(), asyncio.Event(), print)
+    recognition.state, notices = RecogniserState.OK, []
+    for _ in range(2):
+        tape.append_silence(to_samples(5))
+        faults = hearing_faults(Hearing(recogniser=recognition.state, behind=recognition.behind))
+        notices.append([fault.notice.en for fault in faults])
+    assert notices == [[], ["Captions are delayed"]]
 
 
 async def test_sound_lost_while_the_daemon_was_stalled_is_marked_and_keeps_its_time(monkeypatch):

@@ -45,6 +45,8 @@ class Hearing:
     recogniser_detail: str = ""
     # The share of the time that the recogniser is busy.
     load: float = 0.0
+    # It is running, but so slowly that the screens must say why they are not moving.
+    behind: bool = False
     paused: bool = False
     # The recording has ended, and all of it has been given out.
     finished: bool = False

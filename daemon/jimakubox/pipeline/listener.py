@@ -102,6 +102,7 @@ class Listener:
             recogniser=recognition.state,
             recogniser_detail=recognition.detail,
             load=recognition.load,
+            behind=recognition.behind,
             paused=capture.paused,
             finished=capture.state is MicrophoneState.ENDED and not self._tape.cuts,
             unfavoured=recognition.unfavoured,

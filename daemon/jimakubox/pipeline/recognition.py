@@ -18,6 +18,7 @@ STARTING_CPU_S = 300.0
 # After this many deaths on the same sound, the sound is blamed and skipped.
 TRIES = 3
 RETRY_S = 5.0
+FAR_BEHIND = to_samples(8)
 # Kept clear of the tape's oldest end, which is being overwritten.
 TAPE_MARGIN = to_samples(5)
 # After this long with nothing to report, sound goes in batches, since in silence the requests
@@ -51,6 +52,10 @@ class Recognition:
         self._failures = 0
         self._failed_before = 0
         self._attempt: asyncio.Task[None] | None = None
+
+    @property
+    def behind(self) -> bool:
+        return self.state is RecogniserState.OK and self._tape.end - self.heard > FAR_BEHIND
 
     def expect(self, terms: Sequence[str]) -> None:
         self._terms = tuple(terms)

@@ -59,6 +59,16 @@ RESTARTING = Fault(
     Wording("字幕が遅れています", "Captions are delayed"),
 )
 
+BEHIND = Fault(
+    "recogniser-behind",
+    Wording("音声認識が追いついていません", "The recogniser cannot keep up"),
+    Wording(
+        "本体の熱と、ほかのプログラムを確かめてください。続くなら手入力に切り替えてください。",
+        "Check the box for heat and for other programs. If it goes on, type by hand.",
+    ),
+    RESTARTING.notice,
+)
+
 COLLAPSED = Fault(
     "collapsed",
     Wording("音声認識の精度が大きく落ちています", "Recognition has become unreliable"),
@@ -126,6 +136,8 @@ def hearing_faults(hearing: Hearing) -> list[Fault]:
         faults.append(RESTARTING)
     elif hearing.recogniser is RecogniserState.FAILED:
         faults.append(recogniser_fault(hearing.recogniser_detail))
+    elif hearing.behind:
+        faults.append(BEHIND)
     return faults
 
 
