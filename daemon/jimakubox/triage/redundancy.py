@@ -123,6 +123,10 @@ class Redundancy:
         wider = range(span.start, min(len(words), span.stop + _LOOK_AHEAD))
         kept, filler, aside = self._crf.chances(features(words, wider), KEPT, FILLER, ASIDE)
         doubt = {at: 1 - chance for at, chance in zip(wider, kept, strict=True)}
+        for at in reversed(span[1:]):
+            # A compound is abandoned whole, though the CRF may doubt only its end: 火曜|日.
+            if at not in starts and words[at].is_nominal and words[at - 1].is_nominal:
+                doubt[at - 1] = max(doubt[at - 1], doubt[at])
         asides = {at for at, chance in zip(wider, aside, strict=True) if chance > 0.5}
         fates = dict.fromkeys(wider, Fate.KEEP)
         for at, chance in zip(wider, filler, strict=True):
