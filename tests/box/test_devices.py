@@ -23,6 +23,7 @@ from jimakubox.room.wiring import Plan, open_daemon
 from jimakubox.settings import OledSettings, PrompterSettings, Settings, WebSettings
 from jimakubox.speech import Label, Phrase
 from jimakubox.web.network import listen
+from jimakubox.wording import Wording
 from jimakubox_hw.button import Button
 from jimakubox_hw.fakes import FileFramebuffer, HandSwitch, OledChip
 from jimakubox_hw.oled import Oled
@@ -149,14 +150,15 @@ async def test_the_pairing_code_is_on_the_oled_or_else_on_the_prompter(box):
 
 async def test_a_settings_mistake_and_the_hotspot_are_on_the_idle_screen(box):
     hotspot = Hotspot("jimakubox-1a2b", "secret")
-    async with box.running(problems=('"lnag" is not a setting.',)) as room:
+    mistake = Wording("「lnag」という設定はありません。", '"lnag" is not a setting.')
+    async with box.running(mistakes=(mistake,)) as room:
         assert len(box.scene(hotspot).body.invitations) == 1
         room.address = "http://10.42.0.1:8080"
         room.refresh()
         card = box.scene(hotspot).body
     assert isinstance(card, Card)
     assert [step.code for step in card.invitations] == [hotspot.qr_text, room.status.viewer_url]
-    assert '"lnag" is not a setting.' in card.small_print
+    assert mistake.ja in card.small_print
 
 
 async def test_power_faults_reach_the_oled_and_systemd(box, monkeypatch):
