@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TextIO
 
+from jimakubox.language.base import SENTENCE_MARKS
 from jimakubox.speech import Label, Phrase, to_samples, to_seconds
 
 FORMATS = ("txt", "jsonl", "vtt", "srt")
 
-SENTENCE_ENDS = ("。", "？", "！", ".", "?", "!")
 # In half-width columns: two subtitle lines' worth.
 CUE_COLUMNS = 76
 CUE_LENGTH = to_samples(7)
@@ -64,7 +64,7 @@ def _joined(phrases: Iterable[Phrase], columns: int, length: int | None) -> Iter
             or (length is not None and phrase.end - line.start > length)
             or phrase.start - line.end > CUE_PAUSE
         )
-        if not phrase.continues and (full or line.text.rstrip().endswith(SENTENCE_ENDS)):
+        if not phrase.continues and (full or line.text.rstrip()[-1:] in SENTENCE_MARKS):
             yield line
             line = phrase
         else:

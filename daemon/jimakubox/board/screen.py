@@ -13,7 +13,8 @@ from itertools import accumulate
 from jimakubox.board.display import Piece, Style, piece_of
 from jimakubox.board.entry import Entry, Method
 from jimakubox.board.turnstile import Turnstile
-from jimakubox.board.wrapping import NO_END, NO_START, SENTENCE_END, cells, row_ends
+from jimakubox.board.wrapping import NO_END, NO_START, cells, row_ends
+from jimakubox.language.base import SENTENCE_MARKS
 from jimakubox.speech import to_samples
 
 LINES_KEPT = 200
@@ -131,7 +132,7 @@ class Screen:
         if entry.continues:
             # Squeezing text that is being read is worth it only for a letter or two.
             return needed <= self._width + 4
-        if line[-1] in SENTENCE_END and 2 * used >= self._width:
+        if line[-1] in SENTENCE_MARKS and 2 * used >= self._width:
             return False
         return needed <= self._width
 

@@ -9,7 +9,6 @@ NO_START = frozenset(
     "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ％℃,.:;?!)]}%"
 )
 NO_END = frozenset("（〔［｛〈《「『【‘“￥＄([{$")
-SENTENCE_END = frozenset("。？！.?!")
 
 
 @lru_cache(maxsize=4096)

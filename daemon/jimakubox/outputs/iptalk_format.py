@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from jimakubox.board.wrapping import SENTENCE_END
+from jimakubox.language.base import SENTENCE_MARKS
 from jimakubox.outputs.settled import Revision
 
 DISPLAY_PORT = 6711
@@ -35,7 +35,7 @@ def datagrams(item: str | Revision, language: str) -> list[Datagram]:
             return [(REPLACE_PORT, order)]
         item = item.in_words(language)
     parts = _split(sendable(item))
-    if item[-1] in SENTENCE_END:
+    if item[-1] in SENTENCE_MARKS:
         parts.append(LINE_BREAK)
     return [(DISPLAY_PORT, part) for part in parts]
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from jimakubox.access import passwords
 from jimakubox.access.keyring import LINK_SECONDS, PAIRING_CODE_SECONDS, Role
 from jimakubox.board.entry import Entry
-from jimakubox.board.wrapping import SENTENCE_END
+from jimakubox.language.base import SENTENCE_MARKS
 from jimakubox.room.room import Room
 from jimakubox.room.status import Fault, Status
 from jimakubox.store.database import StoreError
@@ -88,7 +88,7 @@ class Console:
             if not (key in self._printed or entry.dropped or entry.version):
                 self._printed.add(key)
                 self._sentence += entry.text
-                if entry.text[-1:] in SENTENCE_END:
+                if entry.text[-1:] in SENTENCE_MARKS:
                     self._end_sentence()
 
     def _end_sentence(self) -> None:
