@@ -62,6 +62,8 @@ class TermModel:
 
     def note(self, settled: bytes) -> None:
         """Lowers the weight while the lecture has fewer of the terms than it would on the topic."""
+        if not self._whole:
+            return
         words = len(settled) / BYTES_A_WORD
         kept = math.exp(-words / WORDS_REMEMBERED)
         self._heard, self._due = self._heard * kept, self._due * kept + self._due_a_word * words
