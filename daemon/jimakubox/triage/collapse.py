@@ -1,6 +1,6 @@
 """Notices that recognition as a whole has failed, so that checking phrases is no longer enough.
 
-It is Page's cumulative sum, so a plain failure is noticed in seconds and a marginal one in the end.
+It is Page's cumulative sum, so the worse a failure is, the sooner it is noticed.
 Time is counted in speech, so that silence neither raises the alarm nor clears it.
 """
 
