@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pickle
+import signal
 import socket
 import sys
 from collections.abc import AsyncIterator
@@ -92,8 +93,10 @@ async def start_child(module: str, **environment: str) -> AsyncIterator[Child]:
     try:
         yield Child(process.pid, reader, writer)
     finally:
-        with suppress(ProcessLookupError):
-            process.kill()
+        if process.returncode is None:
+            # Not `process.kill`, which reaps a child that has just ended before asyncio can.
+            with suppress(ProcessLookupError):
+                os.kill(process.pid, signal.SIGKILL)
         writer.transport.abort()
         # A child that is stuck in a driver must not hold up its successor.
         with suppress(TimeoutError):
