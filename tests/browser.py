@@ -1,6 +1,7 @@
 """One real Chromium for all the tests. Mark them `pytest.mark.asyncio(loop_scope="session")`."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 import pytest_asyncio
@@ -27,6 +28,7 @@ FLAGS = [
 ]
 PATHS = {Role.VIEWER: "/", Role.EDITOR: "/editor", Role.COORDINATOR: "/coordinator"}
 PATIENCE_MS = 60_000
+PATIENT_PAGES = Path(__file__).with_name("patience.js")
 
 
 async def launch_chromium(playwright):
@@ -40,13 +42,15 @@ async def launch_chromium(playwright):
 class Devices:
     """Each is a browser of its own, with its own cookies."""
 
-    def __init__(self, browser):
-        self.browser, self.contexts, self.errors = browser, [], []
+    def __init__(self, browser, script=None):
+        self.browser, self.script, self.contexts, self.errors = browser, script, [], []
 
     async def new(self, size=TABLET, locale="ja-JP", **options):
         context = await self.browser.new_context(locale=locale, **size, **options)
         context.set_default_timeout(PATIENCE_MS)
         self.contexts.append(context)
+        if self.script:
+            await context.add_init_script(path=self.script)
         page = await context.new_page()
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", self._note_policy_violation)
@@ -58,9 +62,18 @@ class Devices:
         await expect(page.locator("#app")).to_be_visible()
         return page
 
+    async def close(self):
+        """Before the box goes, since a request that is then under way would throw."""
+        while self.contexts:
+            await self.contexts.pop().close()
+
     def _note_policy_violation(self, message):
         if "Content Security Policy" in message.text:
             self.errors.append(message.text)
+
+
+async def flashed(page, text):
+    await page.wait_for_function("(text) => flashed.includes(text)", arg=text)
 
 
 async def accessibility_violations(page):
@@ -82,8 +95,7 @@ async def chromium():
 @pytest_asyncio.fixture(loop_scope="session")
 async def devices(chromium):
     """Fails the test if any page threw an error or broke the content security policy."""
-    devices = Devices(chromium)
+    devices = Devices(chromium, PATIENT_PAGES)
     yield devices
-    for context in devices.contexts:
-        await context.close()
+    await devices.close()
     assert devices.errors == []

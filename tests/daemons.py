@@ -2,9 +2,10 @@
 
 import asyncio
 import re
+import socket
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from types import SimpleNamespace
 
 from tests.rooms import HOST
@@ -22,6 +23,15 @@ gpio = 0
 [oled]
 """
 NO_OLED = 'driver = "none"\n'
+
+
+@contextmanager
+def reserved_port():
+    """A daemon can listen on it again and again, and the kernel gives it to nothing else."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 async def start_daemon(state_dir, *options, port=0, module="jimakubox", stderr=PIPE, env=None):

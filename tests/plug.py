@@ -7,7 +7,6 @@ import asyncio
 import multiprocessing
 import random
 import re
-import socket
 import time
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
@@ -18,6 +17,8 @@ import aiohttp
 from jimakubox.access.keyring import Role
 from jimakubox.store.database import open_database
 from jimakubox.store.lectures import list_lectures, load_entries
+from tests.daemons import reserved_port
+from tests.patience import be_patient
 from tests.rooms import open_hall
 
 TYPED = re.compile(r"手\d+-\d+。")
@@ -33,11 +34,6 @@ class Tally:
     resumed_in: list[float] = field(default_factory=list)
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 def serve(state_dir, port, life, pipe):
     async def lecture():
         async with open_hall(state_dir, port=port, real_time=True) as hall:
@@ -46,6 +42,7 @@ def serve(state_dir, port, life, pipe):
                 hall.say(f"話{life}-{number}。")
                 await asyncio.sleep(0.01)
 
+    be_patient()
     asyncio.run(lecture())
 
 
@@ -94,7 +91,11 @@ async def read_for_ever(client, shown):
 
 
 async def pull_the_plug(state_dir, times, start=scripted_daemon, longest_s=0.2):
-    port = free_port()
+    with reserved_port() as port:
+        return await _live_and_die(state_dir, port, times, start, longest_s)
+
+
+async def _live_and_die(state_dir, port, times, start, longest_s):
     chance, tally, outbox, acknowledged = random.Random(1), Tally(), [], []
     jar = aiohttp.CookieJar(unsafe=True)
     for life in range(times):

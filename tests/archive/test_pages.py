@@ -18,12 +18,13 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def hall(tmp_path):
+async def hall(tmp_path, devices):
     async with open_hall(tmp_path, [course.attach, archive.attach]) as hall:
         await make_course(await hall.client(Role.COORDINATOR), "線形代数", keep_sound=True)
         await hall.room.store.call(store_lecture, "<img src=x>|今日は|子有地を|求めます。", 1)
         await hall.room.store.call(save_sound, 1, 0, to_samples(4), encode(tape(0, to_samples(4))))
         yield hall
+        await devices.close()
 
 
 async def test_the_editor_types_a_word_anywhere(hall, devices):
@@ -40,6 +41,7 @@ async def test_the_editor_types_a_word_anywhere(hall, devices):
     # With a doubtful phrase in focus, Enter is that phrase's, and Alt+Enter lands.
     hall.say("退学化の")
     doubtful = hall.doubt("手順は")
+    await expect(page.locator("#phrase")).to_have_text("手順は")
     await page.fill("#text", "対角化")
     await expect(page.locator("#landing")).to_have_text("退学化→対角化")
     await page.press("#text", "Alt+Enter")
@@ -86,6 +88,7 @@ async def test_the_coordinator_adds_materials_and_a_student_reads(hall, devices)
 
 async def test_the_coordinator_lands_on_the_moment_listens_and_corrects(hall, devices):
     page = await devices.open(hall, Role.COORDINATOR, LAPTOP)
+    await expect(page.locator("#courses")).to_contain_text("線形代数")
     await page.goto(f"{hall.page_url}/archive?q=こゆうち")
     await expect(page.locator("#results mark")).to_have_text("子有地を")
     assert await accessibility_violations(page) == []

@@ -15,7 +15,6 @@ from jimakubox.box.devices import Devices, attach_devices, real_devices
 from jimakubox.box.hotspot import Hotspot
 from jimakubox.panel import face
 from jimakubox.panel.drawing import draw_face
-from jimakubox.pipeline.hearing import Hearing, MicrophoneState, RecogniserState
 from jimakubox.prompter.composing import compose, compose_stopped, in_groups
 from jimakubox.prompter.painter import Painter
 from jimakubox.prompter.scene import Banner, Card
@@ -27,10 +26,10 @@ from jimakubox.wording import Wording
 from jimakubox_hw.button import Button
 from jimakubox_hw.fakes import FileFramebuffer, HandSwitch, OledChip
 from jimakubox_hw.oled import Oled
+from tests.rooms import LISTENING
 from tests.waiting import children, until
 
 WEB = WebSettings("127.0.0.1", 0)
-LISTENING = Hearing(microphone=MicrophoneState.OK, recogniser=RecogniserState.OK)
 
 
 class Box:
@@ -83,7 +82,8 @@ def box(tmp_path):
     return Box(tmp_path)
 
 
-async def test_the_prompter_invites_then_captions_then_says_it_has_stopped(box):
+async def test_the_prompter_invites_then_captions_then_says_it_has_stopped(box, monkeypatch):
+    monkeypatch.setattr("jimakubox.room.daemon.STOP_SECONDS", 30)
     box.framebuffer.path.rename(box.folder / "unplugged")
     async with box.running() as room:
         await asyncio.sleep(0.1)

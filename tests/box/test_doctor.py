@@ -1,7 +1,6 @@
 import re
 from contextlib import closing
 
-import numpy as np
 import pytest
 
 from jimakubox.box import device_checks, doctor
@@ -15,6 +14,7 @@ from jimakubox_hw.button import Button
 from jimakubox_hw.fakes import FileFramebuffer, HandSwitch, OledChip
 from jimakubox_hw.oled import Oled
 from jimakubox_models.home import models_dir
+from tests.alsa import RATE, device_config, stereo
 from tests.listener.tones import speak
 
 SETTINGS = """
@@ -48,12 +48,9 @@ def examine(tmp_path, monkeypatch, capsys):
 
 
 def plug_in(home, level):
-    sound = np.clip(speak([5] * 150, 48_000, level), -1, 1)
-    (home / "sound").write_bytes((np.repeat(sound, 2) * 32767).astype("<i2").tobytes())
-    (home / ".asoundrc").write_text(
-        'pcm.testmic { type file; slave.pcm { type null }; file "/dev/null"; '
-        f'infile "{home}/sound"; format raw }}'
-    )
+    sound = speak([5] * 150, RATE, level)
+    (home / "sound").write_bytes(stereo(sound, sound).tobytes())
+    (home / ".asoundrc").write_text(device_config(home / "sound"))
 
 
 def test_a_working_microphone_and_model_are_really_tried(whisper_base, examine, tmp_path):

@@ -5,7 +5,7 @@ from jimakubox.cli import main
 from jimakubox.demo import demo_recording, demo_script
 
 
-def test_one_set_of_recordings_is_measured(whisper_base, tmp_path, capsys):
+def test_one_set_of_recordings_is_measured(whisper_base, steady_cpu, tmp_path, capsys):
     shutil.copy(demo_recording("ja"), tmp_path / "demo.ogg")
     row = {"audio": "demo.ogg", "text": demo_script("ja"), "lang": "ja", "seconds": 56}
     (tmp_path / "manifest.jsonl").write_text(json.dumps(row), encoding="utf-8-sig")

@@ -42,7 +42,7 @@ def test_the_demo_is_transcribed_without_the_network(whisper_small, capsys, monk
     assert "ではありません。\n" in text
 
 
-def test_live_lines_carry_labels_and_times(whisper_base, opening, capsys):
+def test_live_lines_carry_labels_and_times(whisper_base, steady_cpu, opening, capsys):
     options = ["--live", "--slowdown", "2", "--format", "jsonl", "--engine", whisper_base]
     assert main(["transcribe", str(opening), *options]) == 0
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]

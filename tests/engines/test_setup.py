@@ -1,11 +1,11 @@
 import shutil
-import wave
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from jimakubox.access import passwords
+from jimakubox.audio.wav import wav_of
 from jimakubox.box.audition import Result, choose
 from jimakubox.cli import main
 from jimakubox.demo import demo_script
@@ -64,9 +64,7 @@ def test_engines_that_crash_or_cannot_be_had_are_passed_over(
     monkeypatch.setattr(published, "models_dir", lambda: tmp_path / "models")
     damaged = shutil.copytree(published.model_folder(tiny_transducer, "ja"), tmp_path / "damaged")
     (damaged / published.REAZON_FILES["tokens"]).write_text("not a token list")
-    with wave.open(str(tmp_path / "own.wav"), "wb") as file:
-        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        file.writeframes((speech[: 6 * SAMPLE_RATE] * 32767).astype("<i2").tobytes())
+    (tmp_path / "own.wav").write_bytes(wav_of(speech[: 6 * SAMPLE_RATE]))
     (tmp_path / "own.txt").write_text("\n".join(demo_script("ja").split()[:2]), encoding="cp932")
     said = setup(
         *("--audio", tmp_path / "own.wav", "--transcript", tmp_path / "own.txt"),

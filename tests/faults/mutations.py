@@ -1,9 +1,13 @@
 """Seeded damage to good input: the slips of people, programs and cables."""
 
 import io
+import os
 import random
+import re
 import zipfile
 
+TIMES = int(os.environ.get("FUZZ", 1))
+MOMENT = re.compile(rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")
 SPLINTERS = [
     *(b"\n", b"\r", b"\r\n", b"\t", b",", b";", b'"', b"'", b"\\", b"\0", b" ", b"=", b"#", b"-"),
     *(b"<", b">", b"[", b"]", b"{", b"}", b"&#", b"-->", b"\xff\xfe", b"\xef\xbb\xbf", b"\x81"),
@@ -44,13 +48,22 @@ def zip_mutations(package: bytes, count: int, wanted: str = ""):
     """Mostly inside a member whose name has `wanted`, where no checksum gives the damage away."""
     chance = random.Random(0)
     with zipfile.ZipFile(io.BytesIO(package)) as source:
-        members = {name: source.read(name) for name in source.namelist()}
+        # With the time of day in it, each run would try other damage.
+        members = {
+            name: MOMENT.sub(b"2027-01-01T00:00:00", source.read(name))
+            for name in source.namelist()
+        }
+    package = _zipped(members, zipfile.ZIP_DEFLATED)
     for _ in range(count):
         if chance.random() < 0.3:
             yield mutated(package, chance)
             continue
         victim = chance.choice([name for name in members if wanted in name])
-        with zipfile.ZipFile(out := io.BytesIO(), "w") as damaged:
-            for name, data in members.items():
-                damaged.writestr(name, mutated(data, chance) if name == victim else data)
-        yield out.getvalue()
+        yield _zipped(members | {victim: mutated(members[victim], chance)}, zipfile.ZIP_STORED)
+
+
+def _zipped(members, method):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as package:
+        for name, data in members.items():
+            package.writestr(zipfile.ZipInfo(name), data, method)
+    return out.getvalue()

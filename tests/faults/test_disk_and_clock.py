@@ -1,8 +1,8 @@
 """Captions go on, the fault is shown and nothing stored is spoilt, whatever the disk does."""
 
-import os
 import random
 import resource
+import secrets
 import time
 from contextlib import closing
 from types import SimpleNamespace
@@ -21,16 +21,15 @@ from jimakubox.store.database import FILE_NAME, open_database
 from jimakubox.store.lectures import list_lectures, load_entries
 from jimakubox_models.whisper.install import whisper_folder
 from tests.audience import audience_of
-from tests.plug import free_port, scripted_daemon
-from tests.rooms import open_hall
+from tests.faults.mutations import TIMES
+from tests.plug import scripted_daemon
+from tests.rooms import open_hall, reboot
 from tests.waiting import until
 
-TIMES = int(os.environ.get("FUZZ", 1))
 YEAR_S = 365 * 86400
 
 
-async def test_a_disk_that_stops_taking_writes_in_a_lecture(tmp_path):
-    port = free_port()
+async def test_a_disk_that_stops_taking_writes_in_a_lecture(tmp_path, port):
     async with (
         scripted_daemon(tmp_path, port, 0) as (secret, process),
         audience_of(SimpleNamespace(port=port, editor=f"#{secret}")) as audience,
@@ -56,7 +55,18 @@ async def test_a_disk_that_stops_taking_writes_in_a_lecture(tmp_path):
         assert unsaved <= {entry.id for entry in load_entries(db, 1)}
 
 
-async def test_captions_go_on_wherever_the_database_is_damaged(tmp_path):
+@pytest.fixture
+def same_every_time(tmp_path, monkeypatch):
+    """Keys, codes and times are stored, and would move the damage about from run to run."""
+    chance = random.Random(0)
+    monkeypatch.setattr(secrets, "choice", chance.choice)
+    monkeypatch.setattr(secrets, "token_bytes", chance.randbytes)
+    monkeypatch.setattr(time, "time", lambda: 1_800_000_000.0)
+    monkeypatch.setattr(time, "clock_gettime", lambda _: 1000.0)
+    reboot(monkeypatch, tmp_path)
+
+
+async def test_captions_go_on_wherever_the_database_is_damaged(tmp_path, same_every_time):
     async with open_hall(tmp_path) as hall:
         await hall.room.store.call(create_course, "線形代数", "ja", 30)
         hall.say(*(f"第{number}句" for number in range(30)))

@@ -1,7 +1,6 @@
 """Whatever a file holds, it is read or it is refused in one line. FUZZ=100 tries much more."""
 
 import io
-import os
 from contextlib import closing, contextmanager
 
 import pytest
@@ -16,11 +15,9 @@ from jimakubox.outputs.zoom import meeting_url
 from jimakubox.settings import FILE_NAME, load_settings
 from jimakubox.store.database import open_database
 from tests.course.documents import handout, pdf, slides, workbook
-from tests.faults.mutations import mutations, zip_mutations
+from tests.faults.mutations import TIMES, mutations, zip_mutations
 from tests.recordings import write_recording
 from tests.sounds import hum
-
-TIMES = int(os.environ.get("FUZZ", 1))
 
 CAPTIONS = [
     "1\n00:00:01,000 --> 00:00:02,500\n<i>行列の</i>\n\n2\n00:00:03,000 --> 00:00:04,000\n固有値\n",
@@ -89,7 +86,8 @@ def test_documents(name, damaged):
 
 @pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.mp3", "a.m4a", "a.ogg"])
 def test_recordings(tmp_path, name):
-    path = write_recording(tmp_path / name, hum(0.02), rate=48_000)
+    # Otherwise an Ogg file has a random serial number.
+    path = write_recording(tmp_path / name, hum(0.02), rate=48_000, fflags="bitexact")
     for data in mutations([path.read_bytes()], 30 * TIMES):
         path.write_bytes(data)
         with read_or_refused(data):

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import random
 import re
 
@@ -14,9 +13,8 @@ from jimakubox.course import routes as course
 from jimakubox.outputs import metrics
 from jimakubox.store.courses import create_course
 from jimakubox.web import connection, guard
+from tests.faults.mutations import TIMES
 from tests.rooms import open_hall, receive
-
-TIMES = int(os.environ.get("FUZZ", 1))
 
 NUMBERS = [0, 1, 1, 1, 2, 2, 4, -1, 2**53 - 1, 2**70]
 TEXTS = [

@@ -28,7 +28,7 @@ def objects_of_ours():
 
 async def test_lectures_and_viewers_leave_nothing_behind(tmp_path):
     async with open_hall(tmp_path) as hall:
-        client, after = await hall.client(Role.VIEWER), []
+        client, first = await hall.client(Role.VIEWER), None
         for _ in range(4):
             hall.room.start_lecture()
             for columns in (10, 18, 30):
@@ -40,9 +40,9 @@ async def test_lectures_and_viewers_leave_nothing_behind(tmp_path):
             hall.room.end_lecture()
             await until(lambda: not hall.room.viewers)
             await hall.room.store.call(list_lectures)
-            after.append((descriptors(), objects_of_ours()))
-    # Against 90 phrases and 90 edits in each lecture.
-    assert after[-1][0] <= after[0][0] and after[-1][1] <= after[0][1] + 20
+            first = first or (descriptors(), objects_of_ours())
+        # Against 90 phrases and 90 edits in each lecture. The last sweep may still be at work.
+        await until(lambda: descriptors() <= first[0] and objects_of_ours() <= first[1] + 20)
 
 
 async def test_children_leave_nothing_behind_however_they_end():

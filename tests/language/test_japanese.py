@@ -8,7 +8,7 @@ from jimakubox.language import Shape, get_language, shape_of
 ja = get_language("ja")
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.text() | st.text("あの建物ですｶﾞ１2.,% \t\n\0A。ー"), st.sampled_from(["ja", "en"]))
 def test_words_join_up_to_any_text(text, code):
     language = get_language(code)

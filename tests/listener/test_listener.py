@@ -2,13 +2,15 @@ import asyncio
 import os
 import signal
 import sys
-import wave
 from contextlib import asynccontextmanager, suppress
 
 import numpy as np
 import pytest
 
+from jimakubox.audio.wav import wav_of
 from jimakubox.errors import UserError
+from jimakubox.pipeline import capture
+from jimakubox.pipeline.capture import IN_TRANSIT_S, STREAM_PATIENCE_S
 from jimakubox.pipeline.hearing import (
     Hearing,
     Microphone,
@@ -18,14 +20,16 @@ from jimakubox.pipeline.hearing import (
 )
 from jimakubox.pipeline.listener import Listener
 from jimakubox.speech import SAMPLE_RATE, to_samples
+from jimakubox_hw.microphone import BLOCK_S
 from tests.alsa import RATE, Receiver
 from tests.listener.tones import DIFFICULT, DIZZYING, FATAL, WORD_S, open_tones, speak
+from tests.sounds import silence
 from tests.waiting import children, is_running, until
 
 
 @pytest.fixture(autouse=True)
 def environment(monkeypatch, tmp_path, pytestconfig):
-    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
+    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath), prepend=os.pathsep)
     monkeypatch.setenv("HOME", str(tmp_path))
 
 
@@ -38,10 +42,8 @@ def receiver(tmp_path):
 
 @pytest.fixture
 def recording(tmp_path):
-    def recording(numbers):
-        with wave.open(str(tmp_path / "talk.wav"), "wb") as file:
-            file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-            file.writeframes((speak(numbers) * 32767).astype("<i2").tobytes())
+    def recording(numbers, then_quiet_s=0):
+        (tmp_path / "talk.wav").write_bytes(wav_of(np.r_[speak(numbers), silence(then_quiet_s)]))
         return Recording(tmp_path / "talk.wav")
 
     return recording
@@ -63,6 +65,9 @@ class Record:
                 self.words += event.words
                 self.text += [word.text for word in event.words] + ["gap"] * bool(event.gap)
 
+    async def half_a_second(self):
+        await until(lambda now=self.hearing.now: self.hearing.now > now + SAMPLE_RATE // 2)
+
 
 @asynccontextmanager
 async def listening(source, engine="tones"):
@@ -72,6 +77,16 @@ async def listening(source, engine="tones"):
         yield record
         task.cancel()
     assert not children(os.getpid(), "jimakubox.pipeline")
+
+
+@asynccontextmanager
+async def watching_for_a_stop(record):
+    """The capture child is held to the real time-out within the block."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(capture, "STREAM_PATIENCE_S", STREAM_PATIENCE_S)
+        # The wait for a block that is under way still has the long one.
+        await record.half_a_second()
+        yield
 
 
 def said(numbers, lang="ja"):
@@ -107,7 +122,9 @@ async def test_a_receiver_may_come_late_go_and_come_back(receiver):
             receiver.play(*[speak([number], RATE)] * 2)
             await until(lambda word=f"ja{number}": word in record.text)
             if number == 1:
-                receiver.unplug()
+                async with watching_for_a_stop(record):
+                    receiver.unplug()
+                    await until(lambda: record.hearing.microphone is MicrophoneState.NO_DEVICE)
     assert record.text == ["ja1", "gap", "ja2"]
 
 
@@ -117,6 +134,7 @@ async def test_a_lost_recogniser_costs_no_word_and_doubles_none(recording, how):
         record.listener.expect(["term"])
         await until(lambda: len(record.text) >= 3)
         old = harm("recogniser_process", how)
+        await until(lambda: record.hearing.unfavoured not in [(), (f"term {old}",)])
         await until(lambda: record.hearing.finished)
         [new] = children(os.getpid(), "recogniser_process")
     assert new != old
@@ -135,10 +153,13 @@ async def test_a_recogniser_that_computes_too_long_is_replaced_once(recording, c
 
 
 async def test_a_recording_carries_on_from_where_its_player_froze(recording):
-    async with listening(recording(range(10))) as record:
+    # With a long quiet end, the player is still there however late this test comes to it.
+    async with listening(recording(range(10), then_quiet_s=60)) as record:
         await until(lambda: record.text)
-        harm("capture_process", signal.SIGSTOP)
-        await until(lambda: record.hearing.finished)
+        async with watching_for_a_stop(record):
+            old = harm("capture_process", signal.SIGSTOP)
+            await until(lambda: not is_running(old))
+        await until(lambda: "ja9" in record.text)
     assert record.text == said(range(10))
 
 
@@ -164,12 +185,14 @@ async def test_nothing_heard_in_a_pause_is_given_out_or_kept(receiver):
         record.listener.pause()
         await until(lambda: record.hearing.paused)
         paused_at = record.hearing.now
-        receiver.play(*[speak([7, 8, 9], RATE)] * 2)
+        # The quiet after the words is more than the device holds, so it pushes them through.
+        receiver.play(*[np.r_[speak([7, 8, 9], RATE), np.zeros(RATE // 2)]] * 2)
         await until(lambda: not receiver.blocks)
-        await until(lambda now=record.hearing.now: record.hearing.now > now + SAMPLE_RATE // 2)
+        await record.half_a_second()
         record.listener.resume()
         assert not record.listener.replay(paused_at, record.hearing.now).any()
-        await until(lambda now=record.hearing.now: record.hearing.now > now + SAMPLE_RATE // 2)
+        # By the clock, sound that comes sooner than this may have been spoken in the pause.
+        await asyncio.sleep(IN_TRANSIT_S + BLOCK_S)
         receiver.play(*[speak([3], RATE)] * 2)
         await until(lambda: "ja3" in record.text)
         last = record.words[-1]
@@ -177,11 +200,15 @@ async def test_nothing_heard_in_a_pause_is_given_out_or_kept(receiver):
     assert record.text == said([1, 2, 3])
 
 
-async def test_a_change_of_language_loses_nothing(recording):
-    async with listening(recording(range(8))) as record:
+async def test_a_change_of_language_loses_nothing(receiver):
+    receiver.plug()
+    async with listening(Microphone("testmic")) as record:
+        await until(lambda: record.hearing.heard > SAMPLE_RATE // 2)
+        receiver.play(*[speak(range(6), RATE)] * 2)
         await until(lambda: record.text)
         record.listener.set_language("en")
-        await until(lambda: record.hearing.finished)
+        receiver.play(*[speak([6, 7], RATE)] * 2)
+        await until(lambda: "en7" in record.text)
     assert [int(text[2:]) for text in record.text] == list(range(8))
     assert (record.text[0], record.text[-1]) == ("ja0", "en7")
 

@@ -1,6 +1,7 @@
 """Speech that can be checked exactly: each word is a beep whose pitch is its number."""
 
 import os
+import signal
 import time
 from collections import deque
 from itertools import repeat
@@ -60,7 +61,7 @@ class ToneEngine:
             # In C, where no Python signal handler or thread would ever get to run.
             deque(repeat(0), maxlen=0)
         if number == DIFFICULT:
-            compute(1.2 * spin_guard.LEAST_STEP_CPU_S)
+            compute(1.2 * spin_guard.LEAST_STEP_CPU_S, guards_clock)
         return Heard(f"{self.lang}{number}", self.now - len(beep), self.now, 1.0)
 
     def flush(self):
@@ -71,9 +72,14 @@ class ToneEngine:
         return [f"{term} {os.getpid()}" for term in terms]
 
 
-def compute(seconds):
-    until = time.process_time() + seconds
-    while time.process_time() < until:
+def guards_clock():
+    """It counts the kernel's ticks, so on a busy machine it drifts from `process_time`."""
+    return -signal.getitimer(signal.ITIMER_PROF)[0]
+
+
+def compute(seconds, clock=time.process_time):
+    until = clock() + seconds
+    while clock() < until:
         pass
 
 

@@ -9,6 +9,7 @@ from jimakubox.board.edits import Replace
 from jimakubox.errors import UserError
 from jimakubox.outputs import zoom
 from jimakubox.settings import Settings, ZoomSettings
+from tests.patience import LONG_S
 from tests.rooms import open_hall
 from tests.waiting import until
 
@@ -40,8 +41,7 @@ async def meeting(aiohttp_server):
     meeting.answering.set()
 
 
-async def test_the_count_carries_on_and_a_retry_keeps_its_number(tmp_path, meeting, monkeypatch):
-    monkeypatch.setattr(zoom, "GIVE_UP_SECONDS", 60)
+async def test_the_count_carries_on_and_a_retry_keeps_its_number(tmp_path, meeting):
     async with open_hall(tmp_path, [zoom.attach], meeting.settings) as hall:
         meeting.refusals = 1
         entry = hall.say("表ソ𠮷é")
@@ -62,7 +62,7 @@ async def test_a_hung_zoom_is_a_fault_that_delays_nothing_and_leaks_nothing(
     async with open_hall(tmp_path, [zoom.attach], meeting.settings) as hall:
         hall.say("届かない")
         await until(lambda: hall.room.status.faults)
-        monkeypatch.setattr(zoom, "GIVE_UP_SECONDS", 60)
+        monkeypatch.setattr(zoom, "GIVE_UP_SECONDS", LONG_S)
         hall.say("教室は続く")
         assert (hall.text(), hall.room.status.notice) == ("届かない教室は続く", None)
         editor = await hall.client(Role.EDITOR)

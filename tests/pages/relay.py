@@ -8,6 +8,15 @@ from tests.rooms import HOST
 
 
 @asynccontextmanager
+async def silence(relay, page):
+    """Nothing gets through within the block, and from now on the page's time-outs run."""
+    relay.dead = True
+    await page.evaluate("impatient = true")
+    yield
+    relay.dead = False
+
+
+@asynccontextmanager
 async def relay_to(hall):
     relay = SimpleNamespace(dead=False, secret=hall.secret)
     writers = []

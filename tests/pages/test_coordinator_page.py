@@ -2,7 +2,7 @@ import pytest
 from playwright.async_api import expect
 
 from jimakubox.access.keyring import Role
-from tests.browser import LAPTOP, accessibility_violations
+from tests.browser import LAPTOP, accessibility_violations, flashed
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -15,12 +15,13 @@ async def test_from_the_consoles_link_to_a_kept_lecture(devices, hall):
     await hall.client(Role.EDITOR, "あき")
     page = await devices.open(hall, Role.COORDINATOR, LAPTOP, locale="en-GB")
     page.on("dialog", lambda dialog: dialog.accept())
-    assert "#" not in page.url
+    await expect(page).to_have_url(f"{hall.page_url}/coordinator")
     for name in ("password", "again"):
         await page.fill(f"[name={name}]", PASSWORD)
     await page.keyboard.press("Enter")
-    await expect(page.locator("#flash")).to_contain_text("is set")
-    await page.click("#sign-out")
+    await flashed(page, "is set")
+    async with page.expect_event("load"):
+        await page.click("#sign-out")
     await page.fill("#gate [name=secret]", PASSWORD)
     await page.keyboard.press("Enter")
 

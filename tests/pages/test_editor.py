@@ -9,8 +9,8 @@ from jimakubox.board.edits import Replace
 from jimakubox.board.entry import Method
 from jimakubox.pipeline.hearing import MicrophoneState
 from jimakubox.speech import Label
-from tests.browser import LAPTOP, TABLET, TABLET_UPRIGHT, accessibility_violations
-from tests.pages.relay import relay_to
+from tests.browser import LAPTOP, TABLET, TABLET_UPRIGHT, accessibility_violations, flashed
+from tests.pages.relay import relay_to, silence
 from tests.rooms import open_hall, reboot
 from tests.waiting import until
 
@@ -73,6 +73,7 @@ async def test_a_keyboard_alone_is_enough(devices, hall):
     for text in ("一", "荷", "雑音", "死"):
         hall.doubt(text, "二")
     await in_focus(page, "一")
+    await expect(page.locator("#waiting")).to_contain_text("3")
     async with page.expect_response("**/api/replay*") as replayed:
         await page.keyboard.press("ArrowDown")
     assert (await replayed.value).ok
@@ -140,7 +141,7 @@ async def test_a_colleagues_change_is_not_overwritten_and_the_typing_is_kept(dev
     await page.fill("#text", "固有値")
     hall.room.edit("ren", Replace({entry.id: 0}, "固有地"))
     await page.keyboard.press("Enter")
-    await expect(page.locator("#flash")).to_contain_text("先に変更")
+    await flashed(page, "先に変更")
     await expect(page.locator("#text")).to_have_value("固有値")
     assert hall.text() == "固有地"
     await page.keyboard.press("Enter")
@@ -152,14 +153,13 @@ async def test_a_dead_socket_and_a_reload_lose_no_typing(devices, hall):
         page = await seated(devices, hall, through=relay)
         hall.say("前半", "子有地")
         await page.locator(".phrase", has_text="子有地").tap()
-        relay.dead = True
-        await page.fill("#text", "固有値")
-        await page.keyboard.press("Enter")
-        await page.locator(".phrase", has_text="前半").tap()
-        await page.fill("#text", "書きかけ")
-        hall.say("その間の話")
-        await expect(page.locator("#banners")).to_contain_text("接続が切れました")
-        relay.dead = False
+        async with silence(relay, page):
+            await page.fill("#text", "固有値")
+            await page.keyboard.press("Enter")
+            await page.locator(".phrase", has_text="前半").tap()
+            await page.fill("#text", "書きかけ")
+            hall.say("その間の話")
+            await expect(page.locator("#banners")).to_contain_text("接続が切れました")
         await reads(hall, "前半固有値その間の話")
         await page.reload()
         await in_focus(page, "前半")
@@ -204,6 +204,7 @@ async def test_a_tap_meant_for_a_phrase_that_just_ran_out_does_not_hit_the_next(
     )
     hall.wait(2)
     await in_focus(page, "次の語")
+    # Longer than a person's reaction, within which the page takes no tap.
     await asyncio.sleep(0.5)
     await page.tap("#accept")
     await until(lambda: hall.room.board.entries()[1].checked)
@@ -216,7 +217,8 @@ async def test_the_lecture_and_the_prompter_are_run_from_here(devices, hall):
     await page.tap("#open-setup")
     await page.select_option("#language", "en")
     await page.select_option("#method", "edited")
-    await page.check("[name=flip_horizontal]")
+    # Not `check`, which looks at the box again just as an earlier status may redraw it.
+    await page.click("[name=flip_horizontal]")
     await page.select_option("[name=rotation]", "90")
     await until(lambda: room.status.prompter.rotation == 90)
     status = room.status
@@ -239,14 +241,16 @@ async def test_the_lecture_and_the_prompter_are_run_from_here(devices, hall):
     await expect(page.locator("#idle")).to_be_visible()
 
 
-async def test_the_open_page_resumes_the_lecture_after_a_power_cut(devices, tmp_path, monkeypatch):
-    async with open_hall(tmp_path) as hall:
+async def test_the_open_page_resumes_the_lecture_after_a_power_cut(
+    devices, tmp_path, monkeypatch, port
+):
+    async with open_hall(tmp_path, port=port) as hall:
         page = await seated(devices, hall)
         await hall.choose_new_course()
         hall.say("前の話。")
         await expect(page.locator("#paragraphs")).to_have_text("前の話。")
     reboot(monkeypatch, tmp_path)
-    async with open_hall(tmp_path, port=hall.port) as hall:
+    async with open_hall(tmp_path, port=port) as hall:
         hall.say("続き。")
         await expect(page.locator("#paragraphs")).to_have_text("前の話。［…］続き。")
         await expect(page.locator("#title")).to_have_text("線形代数")

@@ -15,11 +15,11 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_the_demo_is_corrected_from_a_browser_and_survives_a_pulled_plug(
-    devices, tmp_path, whisper_base
+    devices, tmp_path, whisper_base, port
 ):
     options = ("--demo", "--engine", whisper_base)
     editor, viewer = await devices.new(), await devices.new(PHONE)
-    async with running_daemon(tmp_path, *options) as daemon:
+    async with running_daemon(tmp_path, *options, port=port) as daemon:
         assert "synthetic" in daemon.printed
         await viewer.goto(daemon.viewer.replace("127.0.0.1", HOST))
         await editor.goto(daemon.editor.replace("127.0.0.1", HOST))
@@ -32,7 +32,7 @@ async def test_the_demo_is_corrected_from_a_browser_and_survives_a_pulled_plug(
         daemon.process.kill()
         await expect(viewer.locator("#notice")).to_contain_text("接続が切れました")
 
-    async with running_daemon(tmp_path, *options, port=daemon.port) as daemon:
+    async with running_daemon(tmp_path, *options, port=port) as daemon:
         assert "Resuming" in daemon.printed
         await editor.tap("[data-cue=laughter]")
         await expect(viewer.locator("#lines")).to_contain_text("［笑い］")

@@ -5,7 +5,7 @@ from jimakubox.access.keyring import Role
 from jimakubox.board.edits import Replace
 from jimakubox.pipeline.hearing import MicrophoneState
 from tests.browser import PHONE, TABLET, accessibility_violations
-from tests.pages.relay import relay_to
+from tests.pages.relay import relay_to, silence
 from tests.waiting import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -61,11 +61,10 @@ async def test_silence_and_failure_do_not_look_alike(devices, hall):
         hall.room.set_paused(False)
         hall.room.publish(hall.room.board.set_collapsed(False))
 
-        relay.dead = True
-        hall.wait(1)
-        hall.say("切れている間の文。")
-        await expect(notice).to_contain_text("Connection lost")
-        relay.dead = False
+        async with silence(relay, page):
+            hall.wait(1)
+            hall.say("切れている間の文。")
+            await expect(notice).to_contain_text("Connection lost")
         await expect(lines).to_have_text(hall.text())
         hall.room.end_lecture()
         await expect(notice).to_contain_text("has ended")
@@ -100,6 +99,7 @@ async def test_scrollback_keeps_the_readers_place_and_mark(devices, hall):
     await page.tap("#to-mark")
     await expect(page.locator(".marked")).to_be_in_viewport()
     await page.tap("#to-end")
+    await expect(page.locator("#to-end")).to_be_hidden()
     hall.say("最新の文です。")
     await expect(page.locator(".line", has_text="最新の文")).to_be_in_viewport()
     assert await page.locator(".line").count() <= 240
@@ -121,9 +121,11 @@ async def test_a_student_sets_their_own_display_and_can_tell_the_editor(devices,
     await page.select_option("[name=method]", "edited")
     await expect(page.locator("#backlog")).to_contain_text("1")
     await page.select_option("[name=method]", "draft")
-    await page.check("[name=furigana]")
     await page.check("[name=mirror]")
     await page.fill("[name=size]", "60")
+    await page.check("[name=furigana]")
+    # The lines are all drawn again, which must not happen in the middle of the audit.
+    await expect(page.locator("#lines .draft rt")).to_have_text("ぎょうれつ")
     for theme in ("red", "light"):
         await page.select_option("[name=theme]", theme)
         assert await accessibility_violations(page) == []

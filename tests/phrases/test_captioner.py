@@ -78,7 +78,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(PIECES), st.booleans())))
 def test_no_word_is_lost_and_no_number_dropped_whatever_the_draft_said(steps):
     box, phrases, at = captioner(), [], 0

@@ -1,7 +1,7 @@
 """The room's wishes reach the real listener and recogniser."""
 
 from jimakubox.course.retrained import retrained_folder
-from jimakubox.demo import demo_recording
+from jimakubox.demo import demo_recording, demo_script
 from jimakubox.pipeline.hearing import Recording
 from jimakubox.room import feed
 from jimakubox.store.courses import create_course
@@ -22,7 +22,9 @@ async def test_the_language_and_the_pause_are_followed(tmp_path, whisper_base):
     async with open_hall(tmp_path, playing("en", whisper_base), real_time=True) as hall:
         room = hall.room
         room.lectern.choose_language("en")
-        await until(lambda: "lecture" in hall.text())
+        # Which words the small model gets right varies with the moments at which it listens.
+        script = set(demo_script("en").split())
+        await until(lambda: len(script & set(hall.text().split())) >= 4)
         entry = room.board.entries()[0]
         assert room.replay(room.lectern.origin, room.lectern.origin + entry.end + 8000).any()
         room.set_paused(True)

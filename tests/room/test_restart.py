@@ -37,6 +37,7 @@ async def unplugged(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("jump", [0, 86400, 5 * 365 * 86400, -5 * 365 * 86400])
 async def test_a_restart_resumes_the_lecture_whatever_the_clock_says(tmp_path, monkeypatch, jump):
+    monkeypatch.setattr(time, "clock_gettime", lambda _: 1000)
     async with open_hall(tmp_path) as hall:
         await hall.choose_new_course(language="en")
         hall.room.set_method(Method.DRAFT)

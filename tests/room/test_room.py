@@ -11,12 +11,6 @@ from tests.rooms import open_hall
 from tests.waiting import until
 
 
-@pytest.fixture
-async def hall(tmp_path):
-    async with open_hall(tmp_path) as hall:
-        yield hall
-
-
 async def test_speech_starts_a_lecture_and_a_long_silence_ends_it(hall):
     hall.say("えー", label=Label.INVALID)
     assert hall.room.status.lecture_id is None

@@ -1,6 +1,7 @@
 import re
 import ssl
 import subprocess
+from contextlib import suppress
 
 import aiohttp
 import pytest
@@ -221,7 +222,10 @@ async def test_revoking_a_pairing_cuts_its_socket(hall):
     (pairing,) = (await (await coordinator.get("/api/box")).json())["pairings"]
     await coordinator.delete(f"/api/pairings/{pairing['id']}")
     hall.say("取り消し後")
-    await socket.send_json({"type": "insert", "text": "いたずら", "request": "r", "lecture": None})
+    edit = {"type": "insert", "text": "いたずら", "request": "r", "lecture": None}
+    # A beat may have cut it already.
+    with suppress(ConnectionError):
+        await socket.send_json(edit)
     assert "取り消し後" not in "".join(await messages_until_closed(socket))
     assert (hall.text(), await role_of(editor)) == ("取り消し後", "anyone")
 

@@ -13,8 +13,10 @@ from hypothesis import strategies as st
 from jimakubox.access.keyring import Role
 from jimakubox.errors import UserError
 from jimakubox.store.lectures import load_entries
-from jimakubox.web import server
+from jimakubox.web import editors, server
+from jimakubox.web.connection import BEAT_SECONDS
 from jimakubox.web.editor_requests import edit_in
+from jimakubox.web.editors import SILENCE_SECONDS
 from jimakubox.web.messages import Message
 from tests.rooms import receive
 from tests.waiting import until
@@ -56,12 +58,20 @@ async def test_an_edit_held_over_from_the_last_lecture_is_refused(hall):
     assert hall.text() == "今の講義"
 
 
-async def test_a_silent_editor_loses_the_seat(hall):
-    asleep, _ = await join(hall, Role.EDITOR, name="aki")
+async def test_a_silent_editor_loses_the_seat(hall, monkeypatch):
+    seats = []
+    hall.room.status_changed.connect(lambda status: seats.append(status.seat))
+    with monkeypatch.context() as patch:
+        patch.setattr(editors, "SILENCE_SECONDS", 1)
+        asleep = await (await hall.client(Role.EDITOR, "aki")).ws_connect("/ws/editor")
     awake, _ = await join(hall, Role.EDITOR, name="ren")
-    assert (await receive(awake, "status"))["seat"] == "aki"
-    assert (await receive(awake, "status", lambda s: s["seat"] != "aki"))["seat"] == "ren"
+    status = await receive(awake, "status", lambda status: status["seat"] != "aki")
+    assert "aki" in seats and (status["seat"], status["editors"]) == ("ren", ["ren"])
     await asleep.close()
+
+
+def test_an_editor_may_miss_a_beat_and_a_dead_one_is_gone_within_five_seconds():
+    assert 2 * BEAT_SECONDS < SILENCE_SECONDS < 5
 
 
 async def test_scrollback_reaches_the_start_with_nothing_lost_or_doubled(hall):
