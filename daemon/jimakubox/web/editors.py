@@ -202,6 +202,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "end": round(to_seconds(entry.end), 2),
         "candidates": entry.candidates,
         "version": entry.version,
+        "request": entry.request_id,
         "queued_for": entry.queued_for,
         "held": entry.held,
         "dropped": entry.dropped,
