@@ -1,8 +1,8 @@
 """A lecture's search index: its text and its sound, each as one string of bytes.
 
 A search is a substring search, so it works at any length and across phrases. A signature of the
-strings' five-byte runs rules most lectures out unread. Each lecture has its own row, which
-leaves nothing behind when the lecture is deleted, as a shared inverted index would.
+strings' short runs rules most lectures out unread. Each lecture has its own row, so deleting it
+leaves none of the traces that a shared inverted index would keep.
 """
 
 import re
@@ -23,15 +23,16 @@ from jimakubox.course.terms import Origin, extract_terms
 from jimakubox.language import Language, Word
 from jimakubox.store.lectures import Lecture, get_lecture, load_entries
 
-RUN = 5
+SOUND_RUN = 5
+# In bytes: one, two and four Japanese characters.
+_TEXT_RUNS = (3, 6, 12)
 _SIGNATURE_BITS = 18
 _BREAK = b"\0"
 _OTHER_WAYS = 4
 _LONGEST_COMPOUND = 4
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
-# Rows of: an offset in the string at which a word or phrase begins, and its entry's id.
-Places = npt.NDArray[np.uint32]
+Bits = npt.NDArray[np.intp]
 
 
 def text_key(language: Language, text: str) -> bytes:
@@ -50,17 +51,35 @@ def _byte(phoneme: str) -> int:
     return code if code < 128 else 128 + zlib.crc32(phoneme.encode(errors="replace")) % 128
 
 
-def bits_of(key: bytes) -> npt.NDArray[np.uint64]:
-    """The signature's bits for each run in `key`."""
-    data = np.frombuffer(key, np.uint8).astype(np.uint64)
-    runs = np.zeros(max(0, len(data) - RUN + 1), np.uint64)
-    for n in range(RUN):
-        runs |= data[n : n + len(runs)] << np.uint64(8 * n)
-    return (runs * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - _SIGNATURE_BITS)
+def sound_bits(key: bytes) -> Bits:
+    """The bits that the signature has set if its lecture's sound holds `key`."""
+    return _run_bits(key, SOUND_RUN)
 
 
-def places_in(stored: bytes) -> Places:
-    return np.frombuffer(stored, "<u4").reshape(2, -1)
+def text_bits(key: bytes) -> Bits:
+    begins_character = np.frombuffer(key, np.uint8) & 0xC0 != 0x80
+    runs = [_run_bits(key, length) for length in _TEXT_RUNS]
+    return np.concatenate([bits[begins_character[: len(bits)]] for bits in runs])
+
+
+def _run_bits(key: bytes, length: int) -> Bits:
+    data = np.frombuffer(key, np.uint8)
+    hashes = np.zeros(max(0, len(data) - length + 1), np.uint64)
+    for n in range(length):
+        hashes = (hashes + data[n : n + len(hashes)]) * np.uint64(0x9E3779B97F4A7C15)
+    return (hashes >> np.uint64(64 - _SIGNATURE_BITS)).astype(np.intp)
+
+
+def entries_at(places: bytes, offsets: Sequence[int]) -> list[int]:
+    starts, owners = np.frombuffer(places, "<u4").reshape(2, -1)
+    # Given any other type, numpy would first convert all of `starts`.
+    return list(owners[starts.searchsorted(np.array(offsets, "<u4"), "right") - 1].tolist())
+
+
+def edges_between(word_edges: bytes, low: int, high: int) -> list[int]:
+    """The offsets in the sound, from `low` to `high`, at which a word begins or ends."""
+    offsets = range(max(0, low), min(high + 1, 8 * len(word_edges)))
+    return [at for at in offsets if word_edges[at >> 3] & 128 >> (at & 7)]
 
 
 def stale_lectures(db: sqlite3.Connection, running: int | None) -> list[int]:
@@ -84,16 +103,22 @@ def _index(db: sqlite3.Connection, lecture: Lecture) -> None:
     shown = [entry for entry in entries if not entry.dropped]
     spaced = ((e.text if e.continues else ear.language.space + e.text, e.id) for e in shown)
     text, text_places = _joined((text_key(ear.language, text), owner) for text, owner in spaced)
-    sound, sound_places = _joined(_sounds(ear, shown))
+    words = list(_sounds(ear, shown))
+    sound, sound_places = _joined(words)
+    edges = np.zeros(len(sound) + 1, np.bool_)
+    edges[[0, *accumulate(len(key) for key, _ in words)]] = True
     signature = np.zeros(1 << _SIGNATURE_BITS, np.bool_)
-    signature[bits_of(text)] = signature[bits_of(sound)] = True
+    signature[text_bits(text)] = signature[sound_bits(sound)] = True
     # An unchecked phrase may be misheard, and a mishearing must not become a term.
     passed = "\n".join(entry.text for entry in shown if entry.checked)
     terms = extract_terms(ear.language, passed, Origin.TRANSCRIPT)
     with db:
         db.execute(
-            "REPLACE INTO search_index SELECT id, ?, ?, ?, ?, ? FROM lectures WHERE id = ?",
-            (np.packbits(signature).tobytes(), sound, sound_places, text, text_places, lecture.id),
+            "REPLACE INTO search_index SELECT id, ?, ?, ?, ?, ?, ? FROM lectures WHERE id = ?",
+            (
+                *(np.packbits(signature).tobytes(), sound, np.packbits(edges).tobytes()),
+                *(text, text_places, sound_places, lecture.id),
+            ),
         )
         # The write has taken the lock, so this sees any edit made while the index was built.
         now = "SELECT count(*), total(version) FROM entries WHERE lecture_id = ?"
@@ -132,9 +157,10 @@ def _other_ways(ear: Ear, run: Sequence[Word]) -> list[Sound]:
 
 
 def _joined(pieces: Iterable[tuple[bytes, int]]) -> tuple[bytes, bytes]:
+    """The string, and its places: a row of the offsets at which phrases begin, and one of ids."""
     keys, owners = [], []
-    for key, owner in pieces:
-        if key:
+    for owner, run in groupby(pieces, key=lambda piece: piece[1]):
+        if key := b"".join(part for part, _ in run):
             keys.append(key)
             owners.append(owner)
     starts = [0, *accumulate(map(len, keys))]

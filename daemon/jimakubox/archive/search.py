@@ -1,21 +1,25 @@
 """Searching past lectures: by the text, by the same sound, and by a sound that is close."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
+import numpy as np
+import numpy.typing as npt
 from rapidfuzz.distance import Levenshtein
 
 from jimakubox.align.sounds import get_ear
 from jimakubox.archive.index import (
-    RUN,
-    Places,
-    bits_of,
-    places_in,
+    SOUND_RUN,
+    Bits,
+    edges_between,
+    entries_at,
     refresh_index,
+    sound_bits,
     sound_key,
+    text_bits,
     text_key,
 )
 from jimakubox.errors import UserError
@@ -50,12 +54,14 @@ class Hit:
 class _Key:
     """Bytes to look for, and the bits that a lecture's signature must have if it holds them."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, bits_of: Callable[[bytes], Bits] = sound_bits) -> None:
         self.data = data
-        self._bits = [(bit >> 3, 128 >> (bit & 7)) for bit in bits_of(data).tolist()]
+        bits = bits_of(data)
+        self._bytes, self._masks = bits >> 3, int.from_bytes(bytes(128 >> n for n in bits & 7))
 
-    def may_be_in(self, signature: sqlite3.Blob) -> bool:
-        return bool(self.data) and all(signature[at] & mask for at, mask in self._bits)
+    def may_be_in(self, signature: npt.NDArray[np.uint8]) -> bool:
+        held = int.from_bytes(signature[self._bytes].tobytes())
+        return bool(self.data) and held & self._masks == self._masks
 
     def find_in(self, haystack: bytes) -> Iterator[int]:
         at = haystack.find(self.data)
@@ -69,13 +75,13 @@ class _Query:
         ear = get_ear(code)
         language = ear.language
         key = text_key(language, language.space + text)
-        self.text = _Key(key)
+        self.text = _Key(key, text_bits)
         usual = b"".join(sound_key(ear.of(word)) for word in language.words(text))
         ways = dict.fromkeys([usual, *map(sound_key, ear.ways_to_say(text)[:2])])
         self.sounds = [_Key(way) for way in ways if len(way) >= _FEWEST_PHONEMES]
         self.whole = usual
         # A close match that differs in one place has one of its halves exactly.
-        half = max(RUN, len(usual) // 2)
+        half = max(SOUND_RUN, len(usual) // 2)
         enough = len(usual) >= _FEWEST_PHONEMES_FOR_CLOSE
         self.halves = [_Key(usual[:half]), _Key(usual[-half:])] if enough else []
 
@@ -112,32 +118,34 @@ def search(
 
 def _matches(db: sqlite3.Connection, lecture_id: int, query: _Query) -> list[tuple[int, int, How]]:
     """The first and last entry of each match."""
+    read: dict[str, bytes] = {}
 
-    @cache
     def column(name: str) -> bytes:
-        with db.blobopen("search_index", name, lecture_id, readonly=True) as blob:
-            return blob.read()
+        if name not in read:
+            with db.blobopen("search_index", name, lecture_id, readonly=True) as blob:
+                read[name] = blob.read()
+        return read[name]
 
-    with db.blobopen("search_index", "signature", lecture_id, readonly=True) as signature:
-        texts, sounds, halves = (
-            [key for key in keys if key.may_be_in(signature)]
-            for keys in ([query.text], query.sounds, query.halves)
-        )
+    signature = np.frombuffer(column("signature"), np.uint8)
+    texts, sounds, halves = (
+        [key for key in keys if key.may_be_in(signature)]
+        for keys in ([query.text], query.sounds, query.halves)
+    )
     found: dict[int, tuple[int, int, How]] = {}
 
-    def note(places: Places, start: int, end: int, how: How) -> None:
-        first, last = places[1][places[0].searchsorted([start, end - 1], "right") - 1].tolist()
+    def note(places: str, start: int, end: int, how: How) -> None:
+        first, last = entries_at(column(places), [start, end - 1])
         if first not in found and last not in found:
             found[first] = found[last] = (first, max(first, last), how)
 
     for key in texts:
         for at in key.find_in(column("text")):
-            note(places_in(column("text_places")), at, at + len(key.data), How.TEXT)
+            note("text_places", at, at + len(key.data), How.TEXT)
     for key in sounds:
         for at in key.find_in(column("sound")):
-            places, end = places_in(column("sound_places")), at + len(key.data)
-            if _word_edges(places, at, at) and _word_edges(places, end, end):
-                note(places, at, end, How.SOUND)
+            edges, end = column("word_edges"), at + len(key.data)
+            if edges_between(edges, at, at) and edges_between(edges, end, end):
+                note("sound_places", at, end, How.SOUND)
     whole, edits = query.whole, int(_MOST_EDITS * len(query.whole))
     for key in halves:
         sound = column("sound")
@@ -146,21 +154,19 @@ def _matches(db: sqlite3.Connection, lecture_id: int, query: _Query) -> list[tup
             end = start + len(whole)
             if Levenshtein.distance(whole, sound[start:end], score_cutoff=edits + 1) > edits + 1:
                 continue
-            places = places_in(column("sound_places"))
+            starts, ends = (
+                edges_between(column("word_edges"), near - edits, near + edits)
+                for near in (start, end)
+            )
             spans = [
                 (Levenshtein.distance(whole, sound[a:b]), a, b)
-                for a in _word_edges(places, start - edits, start + edits)
-                for b in _word_edges(places, end - edits, end + edits)
+                for a in starts
+                for b in ends
                 if b"\0" not in sound[a:b]
             ]
             if spans and min(spans)[0] <= edits:
-                note(places, *min(spans)[1:], How.CLOSE)
+                note("sound_places", *min(spans)[1:], How.CLOSE)
     return sorted(set(found.values()))
-
-
-def _word_edges(places: Places, low: int, high: int) -> list[int]:
-    first, stop = places[0].searchsorted([max(0, low), high + 1])
-    return list(places[0][first:stop].tolist())
 
 
 def _hit(db: sqlite3.Connection, lecture: Lecture, first: int, last: int, how: How) -> Hit:

@@ -100,13 +100,15 @@ CREATE TRIGGER lessons_go_with_unclaimed_lecture AFTER DELETE ON lectures BEGIN
 END;
 
 -- One row for each lecture that has not changed since it was indexed. See archive/index.py.
+-- SQLite reaches a column by reading all that come before it, so the most often needed are first.
 CREATE TABLE search_index (
     lecture_id INTEGER PRIMARY KEY REFERENCES lectures ON DELETE CASCADE,
     signature BLOB NOT NULL,
     sound BLOB NOT NULL,
-    sound_places BLOB NOT NULL,
+    word_edges BLOB NOT NULL,
     text BLOB NOT NULL,
-    text_places BLOB NOT NULL
+    text_places BLOB NOT NULL,
+    sound_places BLOB NOT NULL
 );
 CREATE TRIGGER new_entry_outdates_index AFTER INSERT ON entries BEGIN
     DELETE FROM search_index WHERE lecture_id = new.lecture_id;
