@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from jimakubox.access.keyring import Role
 from jimakubox.errors import UserError
 from jimakubox.store.lectures import load_entries
-from jimakubox.web import editors, server
+from jimakubox.web import editors, entrance
 from jimakubox.web.connection import BEAT_SECONDS
 from jimakubox.web.editor_requests import edit_in
 from jimakubox.web.editors import SILENCE_SECONDS
@@ -167,7 +167,7 @@ async def test_pings_are_answered_and_count_towards_the_limit(hall):
 
 
 async def test_idle_connections_give_way_to_people(hall, monkeypatch):
-    monkeypatch.setattr(server, "MAX_CONNECTIONS", 10)
+    monkeypatch.setattr(entrance, "MAX_CONNECTIONS", 10)
     hall.say("開始")
     viewer, _ = await join(hall, Role.VIEWER)
     idle = [await asyncio.open_connection("127.0.0.1", hall.port) for _ in range(40)]

@@ -15,6 +15,7 @@ from jimakubox.room.faults import settings_fault
 from jimakubox.room.room import Room
 from jimakubox.speech import to_samples
 from jimakubox.web.messages import printable
+from jimakubox.web.network import allow_late_address
 from jimakubox.wording import Wording
 
 EDITOR = "iptalk"
@@ -66,18 +67,22 @@ async def attach(daemon: Daemon) -> None:
     if not (addresses := numeric_addresses(room, "typists", settings.iptalk.typists)):
         return
     port = DISPLAY_PORT + PORTS_PER_CHANNEL * (settings.iptalk.channel - 1)
+    receiver = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     try:
-        transport, typists = await asyncio.get_running_loop().create_datagram_endpoint(
-            lambda: Typists(room, addresses),
-            (settings.web.listen or "0.0.0.0", port),
-            family=socket.AF_INET,
-        )
+        allow_late_address(receiver)
+        # For the pages "::" takes every IPv6 address, and IPtalk knows only IPv4.
+        receiver.bind(("" if settings.web.listen == "::" else settings.web.listen, port))
     except OSError as error:
+        receiver.close()
         remedy = Wording(
-            f"ポート {port} で IPtalk を受信できません。channel を変えてください。",
-            f"Cannot listen for IPtalk on port {port} ({error.strerror}). Change its channel.",
+            f"ポート {port} で IPtalk を受信できません。channel か [web] listen を変えてください。",
+            f"Cannot listen for IPtalk on port {port} ({error.strerror})."
+            " Change its channel, or [web] listen.",
         )
         room.set_faults("iptalk port", settings_fault(remedy))
         return
+    transport, typists = await asyncio.get_running_loop().create_datagram_endpoint(
+        lambda: Typists(room, addresses), sock=receiver
+    )
     daemon.exits.callback(transport.close)
     daemon.spawn(typists.run)

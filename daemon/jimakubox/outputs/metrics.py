@@ -12,7 +12,6 @@ from jimakubox.room.daemon import Daemon
 from jimakubox.room.faults import settings_fault
 from jimakubox.room.room import Room
 from jimakubox.speech import Label, to_seconds
-from jimakubox.web.guard import refuse
 from jimakubox.wording import Wording
 
 MIN_TOKEN_LENGTH = 20
@@ -32,7 +31,8 @@ class Metrics:
     async def serve(self, request: web.Request) -> web.Response:
         expected = f"Bearer {self._room.settings.metrics.token}"
         if digest(request.headers.get(hdrs.AUTHORIZATION, "")) != digest(expected):
-            return refuse(401, "Send [metrics] token as a bearer token.")
+            refusal = {"error": "Send [metrics] token as a bearer token."}
+            return web.json_response(refusal, status=401, headers={hdrs.WWW_AUTHENTICATE: "Bearer"})
         return web.Response(body=self._text().encode(), headers={hdrs.CONTENT_TYPE: CONTENT_TYPE})
 
     def _count_from(self, entries: list[Entry]) -> None:

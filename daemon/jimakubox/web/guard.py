@@ -128,11 +128,6 @@ def viewer_cookie(request: web.Request) -> tuple[str, list[str]]:
     return device, tokens
 
 
-def refuse(status: int, reason: str) -> web.Response:
-    """For a program, which needs no Japanese."""
-    return web.json_response({"error": reason}, status=status)
-
-
 def give_cookie(
     request: web.Request, name: str, value: str, seconds: int = LONGEST_COOKIE, path: str = "/"
 ) -> web.Response:

@@ -26,7 +26,8 @@ def listen(settings: WebSettings, *, ahead_of_network: bool = False) -> socket.s
     listener = socket.socket(socket.AF_INET6 if both or ":" in settings.listen else socket.AF_INET)
     try:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
-        listener.setsockopt(socket.SOL_IP, _IP_FREEBIND, ahead_of_network)
+        if ahead_of_network:
+            allow_late_address(listener)
         if listener.family is socket.AF_INET6:
             listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, not both)
         listener.bind((settings.listen, settings.port))
@@ -36,6 +37,11 @@ def listen(settings: WebSettings, *, ahead_of_network: bool = False) -> socket.s
         listener.close()
         raise _cannot_listen(settings, getattr(error, "errno", 0)) from error
     return listener
+
+
+def allow_late_address(unbound: socket.socket) -> None:
+    """At boot the hotspot, or a cable, gets its address after the daemon has started."""
+    unbound.setsockopt(socket.SOL_IP, _IP_FREEBIND, True)
 
 
 def _cannot_listen(settings: WebSettings, code: int | None) -> UserError:

@@ -4,37 +4,42 @@ import asyncio
 import logging
 import socket
 import ssl
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from jimakubox.access.keyring import Role
+from jimakubox.access.limits import Allowance
 from jimakubox.room.room import Room
-from jimakubox.web.connection import BEAT_SECONDS
+from jimakubox.web.connection import BEAT_SECONDS, Connection
 from jimakubox.web.coordinator import Coordinator
 from jimakubox.web.editors import Editors
+from jimakubox.web.entrance import Entrance
 from jimakubox.web.media import add_media
-from jimakubox.web.network import BACKLOG, public_address
+from jimakubox.web.network import public_address
 from jimakubox.web.sessions import Sessions
 from jimakubox.web.site import PAGES, Site
 from jimakubox.web.viewers import Viewers
 
-# Below the usual limit of 1,024 open files.
-MAX_CONNECTIONS = 750
+ERROR_BURST, ERRORS_PER_SECOND = 20, 1 / 60
 
 log = logging.getLogger(__name__)
-# Anyone on the network can send nonsense, and must not be able to fill the journal with it.
-log.addFilter(
-    lambda record: (
-        not (
-            record.exc_info
-            and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError)
-        )
-    )
-)
+_errors = Allowance(ERROR_BURST, ERRORS_PER_SECOND, time.monotonic())
+
+
+def _worth_logging(record: logging.LogRecord) -> bool:
+    """Anyone on the network can send nonsense, and must not be able to fill the journal with it."""
+    error = record.exc_info[1] if record.exc_info else None
+    if isinstance(error, HttpProcessingError | web.RequestPayloadError | ConnectionError):
+        return False
+    # aiohttp reports some other nonsense, such as an overlong file name, as a fault of its own.
+    return _errors.spend(time.monotonic())
+
+
+log.addFilter(_worth_logging)
 
 
 class Server:
@@ -58,33 +63,31 @@ class Server:
     ) -> AsyncIterator[None]:
         """No route can be added after this."""
         runner = web.AppRunner(
-            self.site.app, access_log=None, logger=log, shutdown_timeout=1, keepalive_timeout=60
+            self.site.app,
+            access_log=None,
+            logger=log,
+            shutdown_timeout=1,
+            keepalive_timeout=60,
+            # No page compresses what it sends, and an upload is judged by its stated length.
+            auto_decompress=False,
         )
         await runner.setup()
+        assert runner.server is not None
         port = listener.getsockname()[1]
         self._find_address(port)
-        beats = asyncio.create_task(self._beat_for_ever(port))
-        door = await asyncio.get_running_loop().create_server(
-            partial(self._admit, runner), sock=listener, ssl=tls, backlog=BACKLOG
-        )
+        entrance = Entrance(runner.server, tls, self._connections)
+        jobs = [self._beat_for_ever(port), entrance.admit_for_ever(listener)]
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
             yield
         finally:
-            beats.cancel()
-            door.close()
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
             await runner.cleanup()
 
-    def _admit(self, runner: web.AppRunner) -> asyncio.Protocol:
-        """Idle connections must not use up the descriptors that the recogniser's restart needs."""
-        assert runner.server is not None
-        if len(connections := runner.server.connections) >= MAX_CONNECTIONS:
-            pages = self.viewers.connections() + self.editors.connections()
-            in_use = {page.request.transport for page in pages}
-            others = (other.transport for other in connections if other.transport not in in_use)
-            oldest = next((t for t in others if t is not None and not t.is_closing()), None)
-            if oldest is not None:
-                oldest.abort()
-        return runner.server()
+    def _connections(self) -> list[Connection]:
+        return self.viewers.connections() + self.editors.connections()
 
     async def _beat_for_ever(self, port: int) -> None:
         while True:
@@ -99,7 +102,7 @@ class Server:
         self._room.refresh()
 
     async def _close_sockets(self, _: web.Application) -> None:
-        for connection in self.viewers.connections() + self.editors.connections():
+        for connection in self._connections():
             connection.close()
 
     async def _health(self, _: web.Request) -> web.Response:
