@@ -20,8 +20,16 @@ def read_state(path: Path) -> dict[str, Any]:
 def write_state(path: Path, values: Mapping[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     unfinished = path.with_suffix(".part")
-    with unfinished.open("w", encoding="utf-8") as file:
-        json.dump({"version": VERSION, "values": values}, file)
-        file.flush()
-        os.fsync(file.fileno())
+    unfinished.write_text(json.dumps({"version": VERSION, "values": values}))
+    sync(unfinished)
     unfinished.replace(path)
+    sync(path.parent)
+
+
+def sync(path: Path) -> None:
+    """A file's contents, or the names in a folder: a rename is not on the disk until this."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -12,7 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from jimakubox import settings
+from jimakubox.course.retrained import retrained_folder
 from jimakubox.errors import UserError
+from jimakubox.state_files import sync
 from jimakubox.store.database import DATABASE_ERRORS, FILE_NAME, SCHEMA_VERSION, open_database
 
 # A backup that has been checked and unpacked, and has only to be moved into place.
@@ -53,7 +55,7 @@ def save_backup(state_dir: Path, path: Path) -> None:
                 file.flush()
                 os.fsync(descriptor)
             Path(name).replace(path)
-            _sync(path.parent)
+            sync(path.parent)
         finally:
             Path(name).unlink(missing_ok=True)
 
@@ -69,12 +71,14 @@ def stage_restore(backup: Path, state_dir: Path) -> None:
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise _not_a_backup(backup.name) from error
         _check_database(backup.name, unpacked / FILE_NAME)
-        for path in unpacked.rglob("*"):
+        # Even if empty, to displace the present one, which lists words of the replaced lectures.
+        retrained_folder(unpacked, None).parent.mkdir(exist_ok=True)
+        for path in [*unpacked.rglob("*"), unpacked]:
             path.chmod(0o700 if path.is_dir() else 0o600)
-            _sync(path)
+            sync(path)
         shutil.rmtree(state_dir / _READY, ignore_errors=True)
         unpacked.rename(state_dir / _READY)
-        _sync(state_dir)
+        sync(state_dir)
 
 
 def finish_restore(state_dir: Path) -> None:
@@ -89,12 +93,13 @@ def finish_restore(state_dir: Path) -> None:
             # A log left by the old database would be replayed into the new one.
             for log in ("-wal", "-shm"):
                 (state_dir / f"{FILE_NAME}{log}").unlink(missing_ok=True)
+            sync(state_dir)
         for path in list(ready.iterdir()):
             if path.is_dir():
                 shutil.rmtree(state_dir / path.name, ignore_errors=True)
             path.replace(state_dir / path.name)
         ready.rmdir()
-        _sync(state_dir)
+        sync(state_dir)
 
 
 def holds_anything(state_dir: Path) -> bool:
@@ -158,14 +163,6 @@ def _not_a_backup(name: str) -> UserError:
         f"{name} is damaged or is no jimakubox backup. Nothing was changed. Try another.",
         "壊れているか、jimakubox のバックアップではありません。何も変更していません。",
     )
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 @contextmanager

@@ -40,7 +40,7 @@ class Indexer:
         room = self._room
         async with self._busy:
             running = room.status.lecture_id
-            if await room.store.call(stale_lectures, running):
+            if await room.store.call(stale_lectures, running) and not room.store.abandoned:
                 await in_child(INDEXING_SECONDS, _refresh, room.store.state_dir, running)
 
 

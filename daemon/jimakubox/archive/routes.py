@@ -223,6 +223,9 @@ class _Routes:
         self._waiting += 1
         try:
             await self._room.store.flush()
+            # The file is left alone, and the page still opens, for exporting and restoring.
+            if self._room.store.abandoned:
+                return await self._room.store.call(job)
             return await asyncio.get_running_loop().run_in_executor(self._reader, run)
         finally:
             self._waiting -= 1
@@ -249,7 +252,7 @@ def _ranged(request: web.Request, body: bytes, content_type: str) -> web.Respons
     except ValueError:
         part = range(0)
     if not part:
-        raise web.HTTPRequestRangeNotSatisfiable
+        raise web.HTTPRequestRangeNotSatisfiable(headers={"Content-Range": f"bytes */{len(body)}"})
     response = web.Response(body=body[part.start : part.stop], content_type=content_type)
     response.headers["Accept-Ranges"] = "bytes"
     if "Range" in request.headers:

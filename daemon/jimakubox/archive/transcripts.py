@@ -17,6 +17,7 @@ from jimakubox.board.entry import Entry
 from jimakubox.course.lessons import lessons_of_entry
 from jimakubox.course.library import save_lessons
 from jimakubox.errors import UserError
+from jimakubox.language.base import SENTENCE_MARKS
 from jimakubox.speech import to_samples, to_seconds
 from jimakubox.store.courses import list_courses
 from jimakubox.store.lectures import Lecture, get_lecture, load_entries, read_entries, save_entry
@@ -83,7 +84,7 @@ def paragraphs(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     for entry in (entry for entry in entries if not entry.dropped):
         if paragraph and not entry.continues:
             length = entry.start - paragraph[0].start
-            closed = paragraph[-1].text.rstrip().endswith(tuple("。？！.?!"))
+            closed = paragraph[-1].text.rstrip()[-1:] in SENTENCE_MARKS
             if entry.start - paragraph[-1].end > _LONG_PAUSE or length > _PARAGRAPH * (
                 3 - 2 * closed
             ):

@@ -4,12 +4,12 @@ import argparse
 import getpass
 import os
 import sys
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from jimakubox.access import passwords
 from jimakubox.align.captions import read_captions
+from jimakubox.archive.opening import opened
 from jimakubox.audio.files import read_audio
 from jimakubox.box.audition import Result, audition, choose, sentences_of
 from jimakubox.box.trial import Trial
@@ -19,7 +19,6 @@ from jimakubox.recogniser.choice import chosen_engine, record_choice, recorded_c
 from jimakubox.recogniser.registry import DEFAULT_ENGINE, ENGINES, check_name, prepare_engine
 from jimakubox.settings import load_settings, settings_path
 from jimakubox.state_lock import sole_use
-from jimakubox.store.database import open_database
 from jimakubox.text_files import decode
 
 RATE_NAMES = {"ja": "CER", "en": "WER"}
@@ -104,7 +103,7 @@ def _anchored(name: str) -> str:
 
 
 def offer_password(state_dir: Path) -> None:
-    with closing(open_database(state_dir)) as db:
+    with opened(state_dir) as db:
         if passwords.stored_hash(db) is not None:
             return None
     if not sys.stdin.isatty():
@@ -121,7 +120,7 @@ def offer_password(state_dir: Path) -> None:
 
 def set_password(state_dir: Path) -> None:
     hashed = passwords.hash_password(_ask())
-    with closing(open_database(state_dir)) as db, db:
+    with opened(state_dir) as db:
         passwords.store_hash(db, hashed)
     print("The coordinator's password is set.")
 

@@ -55,6 +55,8 @@ def update_course(db: sqlite3.Connection, course: Course) -> None:
             course.id,
         ),
     )
+    # Its sound goes when it stops keeping sound.
+    scrub(db)
 
 
 def delete_course(db: sqlite3.Connection, course_id: int) -> None:

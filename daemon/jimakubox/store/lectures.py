@@ -57,6 +57,8 @@ def claim_lecture(db: sqlite3.Connection, lecture_id: int, course_id: int | None
         "UPDATE lectures SET course_id = ?, age_seconds = 0, ended_by = NULL WHERE id = ?",
         (course_id, lecture_id),
     )
+    # Its sound goes if the course keeps none.
+    scrub(db)
 
 
 def outline(db: sqlite3.Connection, lecture_id: int) -> dict[str, object]:

@@ -38,7 +38,7 @@ class Store:
         self._thread = ThreadPoolExecutor(1, "store")
         self._db: sqlite3.Connection
         # Set once the file is given up on. From then on it is never touched.
-        self._abandoned = False
+        self.abandoned = False
         self._pending: dict[Hashable, Write] = {}
         self._wake = asyncio.Event()
         self._flushing = asyncio.Lock()
@@ -126,7 +126,7 @@ class Store:
         except UserError as error:
             log.error("%s Captions go on, but nothing is saved.", error)
             self._db = open_stand_in(self.state_dir)
-            self._abandoned = True
+            self.abandoned = True
             damaged = _trouble_of(error.__cause__ or error) is Trouble.DAMAGED
             self.trouble = Trouble.DAMAGED if damaged else Trouble.UNWRITABLE
 
@@ -149,7 +149,7 @@ class Store:
                 self._abandon(trouble)
             self.trouble = trouble
             return False
-        if not self._abandoned:
+        if not self.abandoned:
             self.trouble = None
         return True
 
@@ -157,7 +157,7 @@ class Store:
         """Leave a damaged file as it is, for recovery, and carry on in memory."""
         self._db.close()
         self._db = open_stand_in(self.state_dir)
-        self._abandoned, self.trouble = True, trouble
+        self.abandoned, self.trouble = True, trouble
 
 
 def _trouble_of(error: BaseException) -> Trouble:
