@@ -129,3 +129,7 @@ def test_any_text_fits_the_limits_and_is_never_a_command(text):
     assert all(0 < len(payload) <= 250 for payload in payloads)
     assert len(shown) == len(sendable(text))
     assert not any(command in shown for command in ("$", "`", "\n", "<エラー>"))
+
+
+def test_a_yen_sign_and_a_separate_voicing_mark_survive():
+    assert sendable("¥100のか\u3099く") == "￥100のがく"

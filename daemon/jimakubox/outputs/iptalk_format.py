@@ -16,7 +16,8 @@ LINE_BREAK = "$改行$".encode(ENCODING)
 MISSING_CHARACTER = "〓"
 
 # `$` marks its reserved words, a backtick its display codes, and a comma its fields.
-_DISARMED = str.maketrans({"$": "＄", "`": "｀", ",": "，", "—": "―", "–": "-", "𠮷": "吉"})
+_DISARMED = str.maketrans("$`,", "＄｀，")
+_NEAREST = str.maketrans("—–𠮷¥·", "―-吉￥・")
 # This line makes the receiver clear its screen.
 _REDRAW_SIGNAL = re.compile("(?<=[<＜]エラー)(?=[>＞])")
 _NOT_TEXT = re.compile(r"\$(?:改行|clear|null)\$|`.?")
@@ -50,7 +51,7 @@ def typed_lines(received: list[bytes]) -> list[str]:
 
 def sendable(text: str) -> str:
     """Text that IPtalk can encode, and will not take for a command."""
-    narrowed = "".join(map(_encodable, text.translate(_DISARMED)))
+    narrowed = "".join(map(_encodable, unicodedata.normalize("NFC", text).translate(_NEAREST)))
     return _REDRAW_SIGNAL.sub(" ", narrowed.translate(_DISARMED))
 
 
