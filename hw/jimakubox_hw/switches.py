@@ -3,6 +3,7 @@
 import fcntl
 import os
 import struct
+import termios
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -63,7 +64,11 @@ class SerialSwitch:
     """A board that sends "1" when pressed and "0" when let go, or a switch from RTS to CTS."""
 
     def __init__(self, path: Path) -> None:
-        self._port = serial.Serial(str(path), SERIAL_BAUD, timeout=0, exclusive=True)
+        try:
+            self._port = serial.Serial(str(path), SERIAL_BAUD, timeout=0, exclusive=True)
+        # pyserial lets this through from a port that fails as it is set up, and it is no OSError.
+        except termios.error as error:
+            raise OSError(*error.args) from error
         # Some boards hold CTS on for good, so only a change counts.
         self._cts = self._read_cts()
 

@@ -1,6 +1,7 @@
 import os
 import select
 import struct
+import termios
 from functools import partial
 from types import SimpleNamespace
 
@@ -158,3 +159,16 @@ def test_the_gpio_header_is_found_by_label_whatever_its_number(tmp_path, monkeyp
     finger.button.close()
     os.close(events)
     os.close(kernel)
+
+
+def test_a_serial_port_that_fails_as_it_is_set_up_is_reported(tmp_path, monkeypatch):
+    def fail(*_):
+        raise termios.error(5, "Input/output error")
+
+    monkeypatch.setattr(termios, "tcflush", fail)
+    board, far_end = os.openpty()
+    finger = Finger(tmp_path, port=os.ttyname(far_end))
+    finger.wait(0.1)
+    assert [error.errno for error in finger.button.errors.values()] == [5]
+    os.close(board)
+    os.close(far_end)
