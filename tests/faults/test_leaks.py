@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import time
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from jimakubox.access.keyring import Role
 from jimakubox.board.edits import Replace
 from jimakubox.children.job import in_child
 from jimakubox.errors import UserError
+from jimakubox.room.memory import release_freed_memory
 from jimakubox.store.lectures import list_lectures
 from tests.rooms import open_hall, receive
 from tests.waiting import children, until
@@ -53,3 +55,15 @@ async def test_children_leave_nothing_behind_however_they_end():
     with pytest.raises(UserError, match="took more than"):
         await in_child(0.1, time.sleep, 600)
     await until(lambda: descriptors() <= before and not children(os.getpid(), "job_process"))
+
+
+def test_gaps_in_the_heap_go_back_to_the_system():
+    def resident_kb():
+        return int(re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+    # Too small for a mapping each, and every eighth stays, so the heap's top cannot move down.
+    blocks = [bytearray(b"x") * 60_000 for _ in range(800)]
+    blocks = blocks[7::8]
+    before = resident_kb()
+    release_freed_memory()
+    assert blocks and resident_kb() < before - 20_000

@@ -1,0 +1,21 @@
+"""Handing freed memory back to the system."""
+
+import asyncio
+import ctypes
+
+RELEASE_SECONDS = 60
+
+
+def release_freed_memory() -> None:
+    """glibc by itself returns only the top of its heap.
+
+    Each lecture loads the captioner's models afresh, and the gaps that this leaves would otherwise
+    add up to some 20 MB in a day.
+    """
+    ctypes.CDLL(None).malloc_trim(ctypes.c_size_t(0))
+
+
+async def release_for_ever() -> None:
+    while True:
+        await asyncio.sleep(RELEASE_SECONDS)
+        release_freed_memory()
