@@ -1,4 +1,7 @@
-"""Telling how long the box was off, which a Pi with no network and no clock battery cannot."""
+"""Telling how long the box was off, which a Pi that reaches no time server cannot.
+
+A Pi 5's own clock is not asked: without its optional battery it starts afresh at each power-on.
+"""
 
 import time
 from dataclasses import dataclass
