@@ -90,6 +90,7 @@ def time_alignment(texts: list[str]) -> None:
         sentences = lecture_of(texts, minutes)
         heard, cues = misheard(sentences), simulate_captions(EAR, sentences, 0)
         EAR.of_word.cache_clear()
+        EAR.ways_to_say.cache_clear()
         with timed(f"Aligning {minutes} minutes"):
             merge(EAR, heard, cues, sentences[-1].end)
         tracemalloc.start()

@@ -66,3 +66,16 @@ def test_bad_files_are_named(tmp_path, data, message):
     (path := tmp_path / "bad.srt").write_bytes(data)
     with pytest.raises(UserError, match=message):
         read_captions(path)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "<I>固有値</I>",
+        '<FONT COLOR="#ffff00">固有値</FONT>',
+        "{i}固有値{/i}",
+        "<v\t先生><ruby>固有値<rt.small>こゆうち</rt></ruby>",
+    ],
+)
+def test_markup_is_dropped_however_it_is_written(marked):
+    assert parse_captions("a.srt", SRT.replace("<i>固有値</i>", marked)) == CUES

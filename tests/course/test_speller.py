@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 
 from jimakubox.align.sounds import get_ear
@@ -131,3 +133,12 @@ def test_a_learned_mishearing_is_fixed_unless_it_is_an_ordinary_word():
         Label.CHECK,
         "講演は",
     )
+
+
+def test_a_vocabulary_that_is_replaced_goes_at_once():
+    """Every correction makes a new one, and a long-running daemon seldom collects cycles."""
+    course = speller("ja", "固有値")
+    assert course.matches(spoken("子?|有地?|を"))
+    vocabulary = weakref.ref(course.vocabulary)
+    del course
+    assert vocabulary() is None

@@ -48,3 +48,18 @@ def test_homophones_keep_the_rest_of_the_phrase():
 )
 def test_sentences_begin_with_a_capital(before, text, tidied):
     assert en.tidy(text, before) == tidied
+
+
+@pytest.mark.parametrize(
+    ("text", "at", "meant"),
+    [
+        ("5 mm, or so", 1, True),
+        ("the ER, or so", 1, True),
+        ("5 Ah, or so", 1, True),
+        ("the er, or so", 1, False),
+        ("like, the rule", 0, False),
+        ("like the rule", 0, True),
+    ],
+)
+def test_an_abbreviation_is_meant_even_before_a_comma(text, at, meant):
+    assert en.may_be_meant(en.words(text)[at:]) is meant

@@ -113,3 +113,9 @@ def test_lessons_that_later_phrases_contradict_are_not_kept(tmp_path):
     assert adapt("ja", "whisper-small", [edited[:28] * 2], tmp_path).kept
     assert not adapt("ja", "whisper-small", [edited], tmp_path).kept
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("odds", ["[1]", '{"法": NaN}', '{"法": 1e9}', '{"法": "high"}'])
+def test_damaged_lessons_change_nothing(tmp_path, odds):
+    (tmp_path / "ja-lessons-whisper-small.json").write_text(f'{{"values": {odds}}}')
+    assert say(japanese(models=tmp_path), *TERM) == say(japanese(), *TERM)

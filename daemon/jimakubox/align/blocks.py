@@ -1,20 +1,23 @@
 """Phoneme-level alignment of the words between two anchors."""
 
 import math
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, pairwise, repeat
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio
 
 from jimakubox.align.sounds import NOTHING, Ear, Sound
-from jimakubox.align.tokens import Token
+from jimakubox.align.tokens import Token, ways_of
 
 # In nats, like the ear's costs.
 _LEFT_OUT = 0.3
 _LEFT_OUT_PER_DOUBT = 4.0
 _MISSED = 3.5
 _MISSED_PER_PHONEME = 0.7
+
+# By the phoneme at which a word ends: where it begins, and the price of leaving it out whole.
+_Skips = Mapping[int, tuple[int, float]]
 
 
 class Block(NamedTuple):
@@ -25,7 +28,10 @@ class Block(NamedTuple):
 
     @property
     def agreed(self) -> bool:
-        return [t.word.plain for t in self.heard] == [t.word.plain for t in self.typed]
+        heard, typed = self
+        if len(heard) == len(typed) == 1:
+            return heard[0].word.plain == typed[0].word.plain
+        return [t.word.plain for t in heard] == [t.word.plain for t in typed]
 
 
 def blocks_by_sound(
@@ -45,31 +51,7 @@ def blocks_by_sound(
         end: (start, _MISSED + _MISSED_PER_PHONEME * (end - start))
         for start, end in pairwise(typed_edges)
     }
-    gains = [ear.costs(phoneme)[NOTHING] for phoneme in heard_sound]
-    # table[j][i] is the least cost of j typed and i heard phonemes, and the cell it came from.
-    table: list[list[tuple[float, int, int]]] = []
-    for j in range(len(typed_sound) + 1):
-        costs = ear.costs(typed_sound[j - 1 : j])
-        loss, row = costs[NOTHING], list[tuple[float, int, int]]()
-        above = table[-1] if table else row
-        between_typed = j == 0 or j in missed
-        for i in range(len(heard_sound) + 1):
-            best = (above[i][0] + loss, j - 1, i) if j else (math.inf if i else 0.0, 0, 0)
-            if i:
-                if (cost := row[-1][0] + gains[i - 1]) < best[0]:
-                    best = (cost, j, i - 1)
-                if j and (cost := above[i - 1][0] + costs[heard_sound[i - 1]]) <= best[0]:
-                    best = (cost, j - 1, i - 1)
-            if between_typed and (i == 0 or i in left_out):
-                if i:
-                    start, price = left_out[i]
-                    best = min(best, (row[start][0] + price, j, start))
-                if j:
-                    start, price = missed[j]
-                    best = min(best, (table[start][i][0] + price, start, i))
-            row.append(best)
-        table.append(row)
-
+    table = _Table(ear, typed_sound, heard_sound, missed, left_out)
     heard_index, typed_index = (
         {at: n for n, at in enumerate(e)} for e in (heard_edges, typed_edges)
     )
@@ -77,7 +59,7 @@ def blocks_by_sound(
     j, i = len(typed_sound), len(heard_sound)
     heard_end, typed_end = len(heard), len(typed)
     while i or j:
-        _, j, i = table[j][i]
+        j, i = table.before(j, i)
         if i in heard_index and j in typed_index:
             heard_start, typed_start = heard_index[i], typed_index[j]
             blocks.append(Block(heard[heard_start:heard_end], typed[typed_start:typed_end]))
@@ -85,9 +67,59 @@ def blocks_by_sound(
     return blocks[::-1]
 
 
+class _Table:
+    """The least cost of each `j` typed and `i` heard phonemes."""
+
+    def __init__(
+        self, ear: Ear, typed: Sound, heard: Sound, missed: _Skips, left_out: _Skips
+    ) -> None:
+        self._costs = [ear.costs(phoneme) for phoneme in (NOTHING, *typed)]
+        self._gains = [ear.costs(phoneme)[NOTHING] for phoneme in heard]
+        self._heard, self._missed, self._left_out = heard, missed, left_out
+        self._rows: list[list[float]] = []
+        skips = [left_out.get(i + 1) for i in range(len(heard))]
+        above = [math.inf] * (len(heard) + 1)
+        for j, costs in enumerate(self._costs):
+            loss = costs[NOTHING]
+            # A whole word goes only from between two words of the other side.
+            word_start, word_price = missed.get(j, (0, math.inf))
+            before_word = self._rows[word_start] if j else above
+            row = [best := min(above[0] + loss, before_word[0] + word_price) if j else 0.0]
+            own_skips = skips if j == 0 or j in missed else repeat(None)
+            for phoneme, gain, diagonal, up, skip in zip(
+                heard, self._gains, above, above[1:], own_skips, strict=False
+            ):
+                # Quicker than `min`, in the loop that takes most of an alignment's time.
+                best += gain
+                if (cost := diagonal + costs[phoneme]) < best:
+                    best = cost
+                if (cost := up + loss) < best:
+                    best = cost
+                if skip:
+                    best = min(best, row[skip[0]] + skip[1], before_word[len(row)] + word_price)
+                row.append(best)
+            self._rows.append(above := row)
+
+    def before(self, j: int, i: int) -> tuple[int, int]:
+        """The cell that this one's cost came from: of equals, the one furthest back."""
+        steps = []
+        if j:
+            steps.append((self._costs[j][NOTHING], j - 1, i))
+        if i:
+            steps.append((self._gains[i - 1], j, i - 1))
+        if i and j:
+            steps.append((self._costs[j][self._heard[i - 1]], j - 1, i - 1))
+        if i in self._left_out and (j == 0 or j in self._missed):
+            start, price = self._left_out[i]
+            steps.append((price, j, start))
+        if j in self._missed and (i == 0 or i in self._left_out):
+            start, price = self._missed[j]
+            steps.append((price, start, i))
+        return min((self._rows[row][at] + price, row, at) for price, row, at in steps)[1:]
+
+
 def _nearest_way(ear: Ear, token: Token, typed: Sound) -> Sound:
-    """The wrong kanji may have been meant in another reading: 先 for 線."""
-    ways = dict.fromkeys([token.sound, *ear.ways_to_say(token.word.plain)])
+    ways = ways_of(ear, token)
     return token.sound if len(ways) == 1 else max(ways, key=lambda way: partial_ratio(way, typed))
 
 

@@ -15,8 +15,12 @@ MAX_BYTES = 5 * MEGABYTE
 _TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-+\s?>\s*{_TIME}")
 _VTT_BLOCK = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
-_RUBY = re.compile(r"<rt>[^<]*(</rt>)?")
-_MARKUP = re.compile(r"</?(?:[ibucv]|font|lang|ruby)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}")
+_RUBY = re.compile(r"<rt(?:\.[^<>]*)?>[^<]*(</rt>)?")
+# WebVTT's tags, and SubRip's, which come in either case and also in braces.
+_MARKUP = re.compile(
+    r"</?(?:[ibucv]|font|lang|ruby)(?:[ \t.][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}|\{/?[ibu]\}",
+    re.IGNORECASE,
+)
 # A clock time or a speaker's name at the head of a line, as note-takers write them.
 _LINE_HEAD = re.compile(r"^(?:\[?\d\d?:\d\d:\d\d\]?\s*|>>\s*|[^\s／、。]{1,8}／)+")
 _HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")

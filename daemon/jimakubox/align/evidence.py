@@ -28,10 +28,10 @@ def dispute_evidence(ear: Ear, blocks: Sequence[Block], at: int, slips: float) -
     heard_text, typed_text = ("".join(t.word.plain for t in side) for side in block)
     # The recogniser's wrong kanji may have been meant in another reading.
     ways = (heard_sound, *(ear.ways_to_say(heard_text) if len(heard) <= 3 else ()))
-    distance = min(ear.distance(typed_sound, way) for way in ways)
+    distance = min(ear.distance(typed_sound, way) for way in set(ways))
     rivals, wanted = _rivals(heard), letters(typed_text)
     shared = Prefix.similarity(letters(heard_text), wanted)
-    return _recogniser_evidence(blocks, at, rivals) | {
+    return _recogniser_evidence(blocks, at, _nearby(blocks, at), rivals) | {
         "slip_rate": logit(slips) + 3,
         "same_sound": distance == 0,
         "distance": math.log1p(distance),
@@ -58,8 +58,9 @@ def stray_evidence(blocks: Sequence[Block], at: int, dropped: float) -> Evidence
     """For a block in which only the recogniser has words."""
     heard, rivals = blocks[at].heard, _rivals(blocks[at].heard)
     text = "".join(token.word.plain for token in heard)
-    before, after = (side[0].word.plain if side else "" for side in _nearby(blocks, at))
-    return _recogniser_evidence(blocks, at, rivals) | {
+    around = _nearby(blocks, at)
+    before, after = (side[0].word.plain if side else "" for side in around)
+    return _recogniser_evidence(blocks, at, around, rivals) | {
         "dropped": logit(dropped) + 1.5,
         "repeats": any(
             text in word or (len(word) > 2 and word in text) for word in (before, after)
@@ -70,10 +71,13 @@ def stray_evidence(blocks: Sequence[Block], at: int, dropped: float) -> Evidence
 
 
 def _recogniser_evidence(
-    blocks: Sequence[Block], at: int, rivals: Sequence[tuple[str, float]]
+    blocks: Sequence[Block],
+    at: int,
+    around: tuple[list[Token], list[Token]],
+    rivals: Sequence[tuple[str, float]],
 ) -> Evidence:
     """How well it was hearing, here and round about."""
-    heard, (before, after) = blocks[at].heard, _nearby(blocks, at)
+    heard, (before, after) = blocks[at].heard, around
     confidences = [token.confidence for token in heard]
     nearby = [token.confidence for token in before + after] or confidences
     adjacent = [token.confidence for token in before[:1] + after[:1]] or confidences

@@ -11,8 +11,9 @@ from jimakubox.align.choice import drop_rate, is_stray, prefers_typed, slip_rate
 from jimakubox.align.sounds import Ear
 from jimakubox.align.tokens import Token, tokens_of
 from jimakubox.language.base import SENTENCE_MARKS
+from jimakubox.language.pages import dictionary_pages
 from jimakubox.speech import Heard, to_samples
-from jimakubox.triage.sorter import TRUSTED
+from jimakubox.triage.sorter import TRUSTED_CUES
 
 # The time limit between two anchors, as phonemes heard times phonemes typed: about 15 s of each.
 _MOST_CELLS = 40_000
@@ -23,7 +24,6 @@ _SLACK = to_samples(0.4)
 # With less of the shorter source's content words in the other, they are not of one speech.
 _LEAST_AGREEMENT = 0.15
 _WORDS_TO_TELL = 6
-_TYPED = {TRUSTED: 1.0}
 
 Pairing = Callable[[Ear, Sequence[Token], Sequence[Token], float], list[Block]]
 
@@ -35,6 +35,7 @@ class Merged(NamedTuple):
     matched: bool
 
 
+@dictionary_pages.kept()
 def merge(
     ear: Ear,
     recognised: Sequence[Heard],
@@ -158,4 +159,4 @@ def _spread(tokens: Sequence[Token], start: int, end: int) -> Iterator[Heard]:
         begins = start + (end - start) * done // total
         done += len(token.sound) or 1
         ends = start + (end - start) * done // total
-        yield Heard(token.word.text + token.tail, begins, ends, 1.0, cues=_TYPED)
+        yield Heard(token.word.text + token.tail, begins, ends, 1.0, cues=TRUSTED_CUES)

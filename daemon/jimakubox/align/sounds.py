@@ -18,7 +18,8 @@ Confusions = Mapping[str, Mapping[str, int]]
 
 NOTHING = ""
 _UNSEEN_COUNT = 0.2
-_CACHED_WORDS = 50_000
+# Two hours of speech fill it. A larger one would grow all day, for words that seldom come again.
+_CACHED_WORDS = 4096
 
 
 def sound_from(phonemes: Iterable[str]) -> Sound:
@@ -106,9 +107,15 @@ class Ear:
         for phoneme in said:
             costs = self.costs(phoneme)
             loss = costs[NOTHING]
-            row = [above[0] + loss]
+            row = [best := above[0] + loss]
             for other, gain, diagonal, up in zip(heard, gains, above, above[1:], strict=False):
-                row.append(min(diagonal + costs[other], up + loss, row[-1] + gain))
+                # Quicker than `min`.
+                best += gain
+                if (cost := diagonal + costs[other]) < best:
+                    best = cost
+                if (cost := up + loss) < best:
+                    best = cost
+                row.append(best)
             above = row
         return above[-1]
 

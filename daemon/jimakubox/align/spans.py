@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from jimakubox.align.sounds import Ear, Sound
-from jimakubox.align.tokens import Token
+from jimakubox.align.tokens import Token, ways_of
 
 _MOST_WORDS = 8
 _MOST_WAYS = 6
@@ -32,17 +32,20 @@ class Likeness(NamedTuple):
 
 
 def spans_of(ear: Ear, tokens: Sequence[Token], most_phonemes: int) -> Iterator[Span]:
-    # The wrong kanji are often read wrongly too: 子有地 was heard as こゆうち, not こありち.
-    ways = [dict.fromkeys([t.sound, *ear.ways_to_say(t.word.plain)]) for t in tokens]
+    ways = [ways_of(ear, token) for token in tokens]
+    ends_sentence = [not _SENTENCE_ENDS.isdisjoint(token.tail) for token in tokens]
     for first in range(len(tokens)):
-        sounds = [""]
-        for stop in range(first + 1, min(first + _MOST_WORDS, len(tokens)) + 1):
-            joined = map("".join, product(sounds, ways[stop - 1]))
-            sounds = list(dict.fromkeys(islice(joined, _MOST_WAYS)))
+        sounds: tuple[Sound, ...] = ("",)
+        for last in range(first, min(first + _MOST_WORDS, len(tokens))):
+            if len(sounds) == len(ways[last]) == 1:
+                sounds = (sounds[0] + ways[last][0],)
+            else:
+                joined = map("".join, product(sounds, ways[last]))
+                sounds = tuple(dict.fromkeys(islice(joined, _MOST_WAYS)))
             if min(map(len, sounds)) > most_phonemes:
                 break
-            yield Span(first, stop, tuple(sounds))
-            if _SENTENCE_ENDS.intersection(tokens[stop - 1].tail):
+            yield Span(first, last + 1, sounds)
+            if ends_sentence[last]:
                 break
 
 

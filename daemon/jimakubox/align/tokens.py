@@ -52,8 +52,9 @@ def tokens_of(ear: Ear, pieces: Sequence[Heard]) -> list[Token]:
                 opening += word.text
             continue
         first, last = bisect_right(edges, word.start) - 1, bisect_right(edges, word.end - 1) - 1
-        confidence = min(piece.confidence for piece in pieces[first : last + 1])
-        rivals = tuple(rival for piece in pieces[first : last + 1] for rival in piece.rivals)
+        confidence, rivals = pieces[first].confidence, pieces[first].rivals
+        for piece in pieces[first + 1 : last + 1]:
+            confidence, rivals = min(confidence, piece.confidence), rivals + piece.rivals
         start, end = time_at(word.start, first), time_at(word.end, last)
         sound = ear.of(word)
         if opening:
@@ -61,6 +62,11 @@ def tokens_of(ear: Ear, pieces: Sequence[Heard]) -> list[Token]:
         tokens.append(Token(word, sound, "", start, max(start, end), confidence, rivals))
         opening = ""
     return tokens
+
+
+def ways_of(ear: Ear, token: Token) -> tuple[Sound, ...]:
+    """The wrong kanji are often read wrongly too: 子有地 was heard as こゆうち, not こありち."""
+    return tuple(dict.fromkeys([token.sound, *ear.ways_to_say(token.word.plain)]))
 
 
 def _opens(mark: str) -> bool:

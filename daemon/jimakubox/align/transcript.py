@@ -10,6 +10,7 @@ from jimakubox.align.sounds import Ear
 from jimakubox.course.lessons import Lesson, lessons_from
 from jimakubox.course.speller import Speller
 from jimakubox.course.terms import combine, extract_terms
+from jimakubox.phrases.heard import text_of
 from jimakubox.pipeline.captioner import Captioner
 from jimakubox.speech import Heard, Label, Phrase, Update, to_samples
 from jimakubox.triage.sorter import TRUSTED
@@ -26,7 +27,7 @@ def spread_terms(ear: Ear, words: Sequence[Heard], cues: Sequence[Cue]) -> list[
     for trusted, group in groupby(words, key=lambda word: TRUSTED in word.cues):
         run = list(group)
         if trusted:
-            speller.topic.note(speller.vocabulary, ear.language.words("".join(w.text for w in run)))
+            speller.topic.note(speller.vocabulary, ear.language.words(text_of(run)))
             mended += run
         else:
             for first in range(0, len(run), _WORDS_AT_ONCE):
@@ -64,8 +65,8 @@ def new_words(ear: Ear, recognised: Sequence[Heard], phrases: Sequence[Phrase]) 
     lessons = []
     for phrase in phrases:
         first, stop = bisect_left(middles, phrase.start), bisect_left(middles, phrase.end + 1)
-        heard = "".join(word.text for word in recognised[first:stop])
-        around = "".join(word.text for word in recognised[max(0, first - 2) : stop + 2]).casefold()
+        heard = text_of(recognised[first:stop])
+        around = text_of(recognised[max(0, first - 2) : stop + 2]).casefold()
         if phrase.text.strip().casefold() not in around:
             taught = lessons_from(ear, heard, phrase.text)
             lessons += [lesson for lesson in taught if lesson.term.casefold() not in around]

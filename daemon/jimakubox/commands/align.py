@@ -9,9 +9,9 @@ from jimakubox.align.captions import read_captions
 from jimakubox.align.merge import merge
 from jimakubox.align.sounds import get_ear
 from jimakubox.align.transcript import new_words, phrases_of, spread_terms
-from jimakubox.archive.opening import opened
 from jimakubox.commands import options
 from jimakubox.commands.reading import Reading
+from jimakubox.commands.stored import stored
 from jimakubox.course import library
 from jimakubox.errors import UserError
 from jimakubox.pipeline.captioner import Captioner
@@ -33,11 +33,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     cues, reading, ear = read_captions(args.captions), Reading(args.audio), get_ear(args.lang)
     if args.course:
-        with opened(args.state_dir) as db:
+        with stored(args.state_dir) as db:
             course = library.course_named(db, args.course)
     prepare_engine(args.engine, args.lang)
     engine = open_engine(args.engine, args.lang, args.threads)
     updates = list(recognise(reading, engine, SimulatedClock(), live=False))
+    # Its memory makes room for the dictionary's.
+    del engine
     recognised = [word for update in updates for word in update.words]
     merged = merge(ear, recognised, cues, reading.length)
     if not recognised:
@@ -58,6 +60,6 @@ def run(args: argparse.Namespace) -> None:
         heard = f" (heard as {lesson.heard})" if lesson.heard else ""
         print(f"New word: {lesson.term}{heard}", file=sys.stderr)
     if args.course:
-        with opened(args.state_dir) as db:
+        with stored(args.state_dir) as db:
             library.teach(db, course.id, lessons)
     reading.raise_any_fault()

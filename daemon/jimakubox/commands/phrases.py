@@ -8,6 +8,7 @@ from functools import partial
 from jimakubox.commands.options import add_language
 from jimakubox.errors import UserError
 from jimakubox.language import get_language
+from jimakubox.language.pages import dictionary_pages
 from jimakubox.phrases.lines import LineCutter
 
 # Several hours of speech.
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_language(parser)
 
 
+@dictionary_pages.kept()
 def run(args: argparse.Namespace) -> None:
     cutter = LineCutter(get_language(args.lang))
     with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as text:

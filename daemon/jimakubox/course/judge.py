@@ -8,6 +8,7 @@ from jimakubox.align.odds import Evidence, log_odds, logit
 from jimakubox.course.terms import Origin
 from jimakubox.course.topic import Topic
 from jimakubox.course.vocabulary import Suspect, Vocabulary
+from jimakubox.language.base import ZIPF_OF_CERTAINTY
 
 WEIGHTS_FILE = "term-matching.json"
 
@@ -17,7 +18,6 @@ DOUBTFUL = 0.15
 # An editor has had to fix this term before, which is worth this many nats.
 _LEARNED = 2.5
 _TYPED = 1.0
-_ZIPF_OF_CERTAINTY = 9
 _RAREST = 2.0
 _ORDINARY = 3.5
 _CONFIDENT = 0.9
@@ -34,7 +34,7 @@ def evidence(vocabulary: Vocabulary, topic: Topic, suspect: Suspect) -> Evidence
         "distance_per_phoneme": suspect.distance / len(suspect.said),
         "same_sound": suspect.distance == 0,
         "log_phonemes": math.log(len(suspect.said)),
-        "oddness": min(15.0, sum(_ZIPF_OF_CERTAINTY - zipf - 2 for zipf in zipfs)) / 3,
+        "oddness": min(15.0, sum(ZIPF_OF_CERTAINTY - zipf - 2 for zipf in zipfs)) / 3,
         "rarest_word": min(zipfs) / 2,
         "one_word": len(words) == 1,
         "unknown_word": any(not token.word.is_known for token in words),

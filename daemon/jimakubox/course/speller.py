@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jimakubox.align.sounds import Ear, get_ear
-from jimakubox.align.tokens import tokens_of
+from jimakubox.align.spans import extent
+from jimakubox.align.tokens import Token, tokens_of
 from jimakubox.course.judge import DOUBTFUL, SURE, chance_of
 from jimakubox.course.materials import load_material, terms_of
 from jimakubox.course.terms import Origin, Term, combine
 from jimakubox.course.topic import Topic
 from jimakubox.course.vocabulary import Suspect, Vocabulary
 from jimakubox.language.base import SENTENCE_MARKS
+from jimakubox.phrases.heard import text_of
 from jimakubox.speech import Heard, Label, Phrase, Rival
-from jimakubox.triage.sorter import TRUSTED
+from jimakubox.triage.sorter import TRUSTED, TRUSTED_CUES
 
-MOST_TERMS = 20_000
 MOST_EXPECTED = 5_000
-_TRUSTED = {TRUSTED: 1.0}
 
 
 class Match(NamedTuple):
@@ -31,7 +31,7 @@ class Speller:
 
     def __init__(self, ear: Ear, terms: Iterable[Term]) -> None:
         self.topic = Topic()
-        self.vocabulary = Vocabulary(ear, list(terms)[:MOST_TERMS])
+        self.vocabulary = Vocabulary(ear, terms)
         self._expect: Callable[[Sequence[str]], object] = lambda _: None
 
     @property
@@ -55,8 +55,10 @@ class Speller:
         """Those that are at least doubtful, likeliest first. They may overlap."""
         if not self.vocabulary.terms:
             return []
-        text = "".join(word.text for word in words)
-        suspects = self.vocabulary.suspects(text, tokens_of(self.vocabulary.ear, words))
+        return self._matches(words, tokens_of(self.vocabulary.ear, words))
+
+    def _matches(self, words: Sequence[Heard], tokens: Sequence[Token]) -> list[Match]:
+        suspects = self.vocabulary.suspects(text_of(words), tokens)
         trusted = [TRUSTED in word.cues for word in words for _ in word.text]
         found = (
             Match(chance_of(self.vocabulary, self.topic, suspect), suspect)
@@ -67,18 +69,24 @@ class Speller:
 
     def respell(self, words: tuple[Heard, ...], draft: tuple[Heard, ...]) -> tuple[Heard, ...]:
         """Fix sure matches before phrases are cut, since a misheard term is often cut in two."""
-        if not words:
+        if not words or not self.vocabulary.terms:
             return words
         length = sum(len(word.text) for word in words)
         # What ends with the last thing heard may be only the start of a longer word.
         settled = length if draft else length - 1
-        return _fixed(words, [s for s in _sure(self.matches(words + draft)) if s.end <= settled])
+        heard = words + draft
+        tokens = tokens_of(self.vocabulary.ear, heard)
+        # The draft is most of the work, and can only rule out a match in the words before it.
+        early = [token for token in tokens if extent([token])[1] <= settled]
+        suspects = self.vocabulary.all_suspects(text_of(heard), early)
+        if all(chance_of(self.vocabulary, self.topic, suspect) < SURE for suspect in suspects):
+            return words
+        return _fixed(words, [s for s in _sure(self._matches(heard, tokens)) if s.end <= settled])
 
     def mend(self, words: Sequence[Heard]) -> tuple[Heard, ...]:
         """Fix the sure matches in finished text."""
         mended = _fixed(tuple(words), _sure(self.matches(words)))
-        text = "".join(word.text for word in mended)
-        self.topic.note(self.vocabulary, self.vocabulary.ear.language.words(text))
+        self.topic.note(self.vocabulary, self.vocabulary.ear.language.words(text_of(mended)))
         return mended
 
     def revise(self, phrase: Phrase) -> Phrase:
@@ -89,10 +97,9 @@ class Speller:
         matches = self.matches(words)
         if sure := _sure(matches):
             words = _fixed(words, sure)
-            text = "".join(word.text for word in words)
             # What was heard stays one tap away.
             candidates = (phrase.text, *phrase.candidates)
-            phrase = replace(phrase, text=text, words=words, candidates=candidates)
+            phrase = replace(phrase, text=text_of(words), words=words, candidates=candidates)
             matches = [match for match in self.matches(words) if match.chance < SURE]
         if matches:
             chance, suspect = matches[0]
@@ -112,7 +119,7 @@ class Speller:
 
     def _with_terms_kept(self, phrase: Phrase) -> Phrase:
         """The triage knows no terms, and may have "fixed" a rare one: porins to porous."""
-        heard, fixed = "".join(word.text for word in phrase.words), phrase.text.casefold()
+        heard, fixed = text_of(phrase.words), phrase.text.casefold()
         if fixed.startswith(heard.casefold()):
             return phrase
         spelt = self.vocabulary.spelt_in(self.vocabulary.ear.language.words(heard))
@@ -143,7 +150,7 @@ def _sure(matches: Sequence[Match]) -> list[Suspect]:
 
 def _words_of(phrase: Phrase) -> tuple[Heard, ...]:
     """The engine's words where they still spell the phrase, which may have gained a full stop."""
-    spelt = "".join(word.text for word in phrase.words)
+    spelt = text_of(phrase.words)
     if spelt and phrase.text.lower().startswith(spelt.lower()):
         words, rest = [], phrase.text
         for word in phrase.words[:-1]:
@@ -167,7 +174,7 @@ def _fixed(words: tuple[Heard, ...], suspects: Sequence[Suspect]) -> tuple[Heard
         space = before.pop().text if before and before[-1].text.isspace() else ""
         heard = Rival(space + suspect.heard, 0.0)
         term = Heard(
-            space + suspect.spelling, inside[0].start, inside[-1].end, 1.0, (heard,), _TRUSTED
+            space + suspect.spelling, inside[0].start, inside[-1].end, 1.0, (heard,), TRUSTED_CUES
         )
         words = (*before, term, *after)
     return words

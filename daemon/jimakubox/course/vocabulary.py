@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from jimakubox.align.tokens import Token
 from jimakubox.course.terms import Term
 from jimakubox.language import Word
 
+MOST_TERMS = 20_000
 _FEWEST_PHONEMES = 3
 _MOST_PHONEMES = 60
 _MOST_EDITS = 0.36
@@ -45,25 +46,27 @@ class Suspect(NamedTuple):
 class Vocabulary:
     def __init__(self, ear: Ear, terms: Iterable[Term]) -> None:
         self.ear = ear
-        self.terms = list(terms)
+        self.terms = list(terms)[:MOST_TERMS]
         self.uses = sum(term.count for term in self.terms)
         self.spellings = {term.text.casefold() for term in self.terms}
         self._by_sound: dict[Sound, list[tuple[Term, str]]] = defaultdict(list)
         self._by_mishearing: dict[str, list[Term]] = defaultdict(list)
         for term in self.terms:
-            for sound, spelling in _sounds_of(ear, term):
+            for sound, spelling in _sounds_of(ear, term.text, term.reading, term.heard_as):
                 if _FEWEST_PHONEMES <= len(sound) <= _MOST_PHONEMES:
                     self._by_sound[sound].append((term, spelling))
             for heard in term.heard_as:
                 self._by_mishearing[heard.casefold()].append(term)
         self._longest = round(max(map(len, self._by_sound), default=0) * (1 + _MOST_EDITS))
-        self._within_reach: dict[int, list[Sound]] = defaultdict(list)
+        within_reach: dict[int, list[Sound]] = defaultdict(list)
         for length, group in groupby(sorted(self._by_sound, key=len), key=len):
             sounds, reach = list(group), int(_MOST_EDITS * length)
-            for other in range(length - reach, length + reach + 1):
-                self._within_reach[other] += sounds
-        # The same unreleased words come by on every pass of the recogniser.
-        self._near = lru_cache(4096)(self._find_near)
+            for other in range(max(_FEWEST_PHONEMES, length - reach), length + reach + 1):
+                if abs(other - length) <= int(_MOST_EDITS * other):
+                    within_reach[other] += sounds
+        # The same unreleased words come by on every pass of the recogniser. The cache must not
+        # refer to `self`, or each vocabulary that a correction replaces would stay in memory.
+        self._near = lru_cache(2048)(partial(_near, ear, within_reach))
 
     def spelt_in(self, words: Sequence[Word]) -> Iterator[tuple[str, range]]:
         """The terms that these words have as they stand, in small letters, and which words."""
@@ -80,15 +83,16 @@ class Vocabulary:
         """
         kept: dict[str, list[Suspect]] = defaultdict(list)
         for new in sorted(
-            self._all_suspects(text, tokens), key=lambda s: (s.distance, -len(s.heard))
+            self.all_suspects(text, tokens), key=lambda s: (s.distance, -len(s.heard))
         ):
             if all(old.end <= new.start or new.end <= old.start for old in kept[new.spelling]):
                 kept[new.spelling].append(new)
         return [suspect for own in kept.values() for suspect in own]
 
-    def _all_suspects(self, text: str, tokens: Sequence[Token]) -> Iterator[Suspect]:
+    def all_suspects(self, text: str, tokens: Sequence[Token]) -> Iterator[Suspect]:
+        extents = [extent([token]) for token in tokens]
         spans = [
-            (span, *extent(tokens[span.first : span.stop]))
+            (span, extents[span.first][0], extents[span.stop - 1][1])
             for span in spans_of(self.ear, tokens, self._longest)
         ]
         right = [(a, b) for _, a, b in spans if text[a:b].casefold() in self.spellings]
@@ -113,30 +117,37 @@ class Vocabulary:
                 clashes = any(a < end and start < b and text[a:b] not in spelling for a, b in right)
                 yield Suspect(term, spelling, start, end, heard, words, said, distance, clashes)
 
-    def _find_near(self, sound: Sound) -> list[tuple[Sound, float]]:
-        if not _FEWEST_PHONEMES <= len(sound) <= self._longest:
-            return []
-        found = process.extract(
-            sound,
-            self._within_reach[len(sound)],
-            scorer=Levenshtein.distance,
-            score_cutoff=int(_MOST_EDITS * len(sound)),
-            limit=_NEAREST,
-        )
-        return [(said, self.ear.distance(said, sound)) for said, _, _ in found]
+
+def _near(
+    ear: Ear, within_reach: Mapping[int, list[Sound]], sound: Sound
+) -> tuple[tuple[Sound, float], ...]:
+    """`within_reach` has the terms' sounds that a sound of each length could be taken for."""
+    found = process.extract(
+        sound,
+        within_reach.get(len(sound), ()),
+        scorer=Levenshtein.distance,
+        score_cutoff=int(_MOST_EDITS * len(sound)),
+        limit=_NEAREST,
+    )
+    return tuple([(said, ear.distance(said, sound)) for said, _, _ in found])
 
 
-def _sounds_of(ear: Ear, term: Term) -> set[tuple[Sound, str]]:
-    usual = ear.ways_to_say(term.text)[:2]
-    given = ear.ways_to_say(term.reading)[:1] if term.reading else ()
-    if given and (not usual or len(given[0]) >= _SHORTCUT * len(usual[0]) or term.text.isascii()):
+# Each correction builds the vocabulary anew, from nearly the same terms.
+@lru_cache(2 * MOST_TERMS)
+def _sounds_of(
+    ear: Ear, text: str, reading: str, heard_as: tuple[str, ...]
+) -> tuple[tuple[Sound, str], ...]:
+    """Each sound that may stand for a term, with the spelling to put in for it."""
+    usual = ear.ways_to_say(text)[:2]
+    given = ear.ways_to_say(reading)[:1] if reading else ()
+    if given and (not usual or len(given[0]) >= _SHORTCUT * len(usual[0]) or text.isascii()):
         usual = given
-    mistaken = [sound for heard in term.heard_as for sound in ear.ways_to_say(heard)[:1]]
-    sounds = {(sound, term.text) for sound in (*usual, *mistaken)}
+    mistaken = [sound for heard in heard_as for sound in ear.ways_to_say(heard)[:1]]
+    sounds = [(sound, text) for sound in (*usual, *mistaken)]
     # A glossary lists "eigenvalue", and the lecturer says "eigenvalues".
-    if ear.language.space and term.text[-1] in "abcdefgklmnoprtuw" and not term.reading:
-        sounds |= {(sound, term.text + "s") for sound in ear.ways_to_say(term.text + "s")}
-    return sounds
+    if ear.language.space and text[-1] in "abcdefgklmnoprtuw" and not reading:
+        sounds += [(sound, text + "s") for sound in ear.ways_to_say(text + "s")]
+    return tuple(dict.fromkeys(sounds))
 
 
 def _is_a_form_of(spelling: str, heard: str, words: Sequence[Token]) -> bool:

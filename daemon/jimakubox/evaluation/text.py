@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
+from jimakubox.evaluation.markdown import table
 from jimakubox.language import Language
 from jimakubox.phrases.lines import LineCutter
 from jimakubox.speech import Label
@@ -51,7 +52,7 @@ def redundancy_counts(cutter: LineCutter, sentences: Sequence[Sentence]) -> Coun
 
 def text_report(corpus: Path, language: Language) -> str:
     folder, cutter = corpus / "text", LineCutter(language, judge=False)
-    lines = []
+    tables, rows = [], []
     if language.code == "ja":
         written = texts.wikipedia(folder, held_out=True)
         injector = Injector(language, texts.filler_counts(folder), seed=2)
@@ -61,9 +62,8 @@ def text_report(corpus: Path, language: Language) -> str:
             "Dialogue": texts.dialogue(folder, held_out=True),
             "Treebank (other conventions)": texts.treebank(folder, held_out=True),
         }
-        lines += ["| Bunsetsu boundaries | Sentences | F1 |", "|---|---|---|"]
-        lines += [f"| {n} | {len(s)} | {boundary_f1(cutter, s):.1%} |" for n, s in bunsetsu.items()]
-        lines.append("")
+        scores = ([n, str(len(s)), f"{boundary_f1(cutter, s):.1%}"] for n, s in bunsetsu.items())
+        tables.append(table(["Bunsetsu boundaries", "Sentences", "F1"], scores))
         verbatim = {
             "Dialogue": texts.verbatim_dialogue(folder, held_out=True),
             "Radio": texts.radio(folder, language, held_out=True),
@@ -76,10 +76,6 @@ def text_report(corpus: Path, language: Language) -> str:
             "Earnings calls": texts.earnings_calls(folder, language, held_out=True),
             "Repaired questions": texts.repaired_questions(folder, language, held_out=True),
         }
-    lines += [
-        "| Verbatim text | Recall of invalid | Fillers | Repeats and repairs | Content dropped |",
-        "|---|---|---|---|---|",
-    ]
     for name, sentences in verbatim.items():
         counts = redundancy_counts(cutter, sentences)
         shares = [
@@ -89,8 +85,9 @@ def text_report(corpus: Path, language: Language) -> str:
             )
             for kinds in (["fillers", "others"], ["fillers"], ["others"], ["content"])
         ]
-        lines.append(f"| {name} | {' | '.join(shares)} |")
-    return "\n".join(lines)
+        rows.append([name, *shares])
+    head = ["Verbatim text", "Recall of invalid", "Fillers", "Repeats and repairs"]
+    return "\n\n".join([*tables, table([*head, "Content dropped"], rows)])
 
 
 def _share(part: int, whole: int) -> str:

@@ -5,6 +5,11 @@ from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
 
+SENTENCE_MARKS = frozenset("。？！.?!")
+# On the Zipf scale: a word that was every word said, and one that few people know.
+ZIPF_OF_CERTAINTY = 9
+RARE_ZIPF = 2.5
+
 
 class Role(StrEnum):
     """A word's part in the phrase rule. The values are the rule's alphabet."""
@@ -122,6 +127,3 @@ def shape_of(words: Sequence[Word]) -> Shape:
     if not roles.strip("DS"):
         return Shape.DEPENDENT_ONLY
     return Shape.WHOLE if _WHOLE.fullmatch(roles) else Shape.BROKEN
-
-
-SENTENCE_MARKS = frozenset("。？！.?!")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from jimakubox.language import numbers
-from jimakubox.language.base import SENTENCE_MARKS, Role, Word
+from jimakubox.language.base import SENTENCE_MARKS, ZIPF_OF_CERTAINTY, Role, Word
 from jimakubox.language.letter_to_sound import pronounce
 from jimakubox.language.lexicon import Lexicon, Table
 
@@ -22,7 +22,7 @@ _CLASSES = {
     "auxiliary": "am is are was were be been being have has had do does did will would shall "
     "should can could may might must cannot",
     "particle": "not up out off",
-    "filler": "uh um er erm ah eh hmm mmm mhm uhm",
+    "filler": "uh um er erm ah eh hmm mm mmm mhm uhm",
 }
 _CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
 _ENDINGS = {"ly": "adverb", "ing": "verb-ing", "ed": "verb-ed", "s": "content-s"}
@@ -53,7 +53,6 @@ _ALIKE = [
 ]  # fmt: skip
 _USUAL_PHRASE = 3
 _LONGEST_PHRASE = 4
-_ZIPF_OF_CERTAINTY = 9
 
 
 class English:
@@ -148,7 +147,7 @@ class English:
 
     def _cost(self, text: str) -> float:
         zipfs = map(self._lexicon.frequency, self.reading(text).split())
-        return math.log(10) * sum(_ZIPF_OF_CERTAINTY - zipf for zipf in zipfs)
+        return math.log(10) * sum(ZIPF_OF_CERTAINTY - zipf for zipf in zipfs)
 
     def opens_phrase(self, before: Sequence[Word], word: Word) -> bool:
         """Function words lead a phrase, so one begins wherever they follow a content word."""
@@ -165,9 +164,11 @@ class English:
         return last.is_content or (word.pos == "conjunction" and last.pos != "conjunction")
 
     def may_be_meant(self, words: Sequence[Word]) -> bool:
+        if _CLASS_OF.get(words[0].lemma) == "filler" or words[0].hesitates:
+            # `_is_abbreviation` has settled it.
+            return not words[0].hesitates
         # A comma is all that tells "you know the rule" from "you know, the rule".
-        is_set_off = any(not word.reading or word.hesitates for word in words[1:3])
-        return words[0].plain == "mm" or not (words[0].hesitates or is_set_off)
+        return all(word.reading and not word.hesitates for word in words[1:3])
 
     def is_complete(self, words: Sequence[Word]) -> bool:
         return words[-1].pos == "mark" or (words[-1].is_content and len(words) >= _USUAL_PHRASE)
@@ -197,9 +198,10 @@ class English:
 
 
 def _is_abbreviation(match: re.Match[str]) -> bool:
-    """Spelt like a filler, as in "the ER" and "a 5 Ah cell"."""
+    """Spelt like a filler, as in "the ER", "a 5 Ah cell" and "the mm scale"."""
     after_digit = match.string[match.start() - 1 : match.start()].isdigit()
-    return match[0].isupper() or (after_digit and match[0].istitle())
+    is_unit = match[0].strip().lower() == "mm" or (after_digit and match[0].istitle())
+    return is_unit or match[0].isupper()
 
 
 def _near_sounds(sounds: list[str]) -> Iterator[list[str]]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice, product
 
 from jimakubox.language import kana
-from jimakubox.language.base import Role, Word
+from jimakubox.language.base import RARE_ZIPF, Role, Word
 from jimakubox.language.conversion import Converter
 from jimakubox.language.lexicon import Lexicon
 from jimakubox.language.unidic import NOMINAL, UniDic
@@ -56,7 +56,6 @@ _TIDYING = [
 _READINGS = 4
 _PATHS = 30
 _FEW_PATHS = 4
-_RARE_ZIPF = 2.5
 
 
 class Japanese:
@@ -68,6 +67,7 @@ class Japanese:
     def __init__(self) -> None:
         self._lexicon = Lexicon(self.code)
         self._dictionary = UniDic(self._lexicon)
+        self._readings = lru_cache(maxsize=16)(self._find_readings)
 
     @cached_property
     def _converter(self) -> Converter:
@@ -110,8 +110,7 @@ class Japanese:
                 _keep_cheapest(costs, self._converter.convert(near, 1))
         return costs
 
-    @lru_cache(maxsize=16)  # noqa: B019
-    def _readings(self, text: str) -> list[str]:
+    def _find_readings(self, text: str) -> list[str]:
         """Ways to read a text, in hiragana: the dictionary's first, kanji by kanji last.
 
         A misspelt compound falls apart into single kanji and rare names, which the dictionary
@@ -120,7 +119,7 @@ class Japanese:
         choices = []
         for word in self._dictionary.spoken_words(text):
             ways = [word.reading]
-            is_loose = len(word.plain) == 1 or self.frequency(word) < _RARE_ZIPF
+            is_loose = len(word.plain) == 1 or self.frequency(word) < RARE_ZIPF
             if is_loose and not word.is_number and _KANJI.search(word.plain):
                 letters = (
                     self._dictionary.kanji_readings(one) or [self._dictionary.sound_out(one)]

@@ -34,14 +34,15 @@ class Lexicon:
         self._trie = marisa_trie.Trie().mmap(str(trained.find(file_name(code))))
         # Every stage asks about the same few words.
         self.frequency = lru_cache(maxsize=4096)(self._frequency)
+        self.get = lru_cache(maxsize=1024)(self._get)
 
     def all(self, table: Table, key: str) -> list[str]:
         prefix = f"{table}{key}\t"
         return [row[len(prefix) :] for row in self._trie.keys(prefix)]
 
-    def get(self, table: Table, key: str) -> str | None:
+    def _get(self, table: Table, key: str) -> str | None:
         rows = self.all(table, key)
         return rows[0] if rows else None
 
     def _frequency(self, word: str) -> float:
-        return float(self.get(Table.FREQUENCY, word) or 0)
+        return float(self._get(Table.FREQUENCY, word) or 0)

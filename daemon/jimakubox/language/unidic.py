@@ -1,6 +1,7 @@
 """Japanese text into UniDic's short words, read by MeCab."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -34,18 +35,27 @@ _BLOCK = re.compile(".{1,400}(?:。|$)|.{400}")
 _NUMERAL = re.compile(numbers.NUMERAL)
 _SCRIPT_RUN = re.compile(rf"({numbers.NUMERAL})|([A-Za-z]+)|([{kana.KANJI}])|[ぁ-ゖァ-ヶー]+")
 _LONGEST_ACRONYM = 4
+_LONGEST_REMEMBERED = 24
 
 
 class UniDic:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._analyser = Analyser(Path(unidic_lite.DICDIR), _FORMAT, _UNKNOWN_FORMAT, end=r"\n")
+        # One stage after another asks about the same phrase.
+        self._recent_words = lru_cache(maxsize=512)(self._words)
+        self._entry = lru_cache(maxsize=4096)(self._read_entry)
 
     @cached_property
     def _english(self) -> Lexicon:
         return Lexicon("en")
 
     def words(self, text: str) -> list[Word]:
+        if len(text) > _LONGEST_REMEMBERED:
+            return self._words(text)
+        return self._recent_words(text).copy()
+
+    def _words(self, text: str) -> list[Word]:
         plain, offsets = _fold(text)
         words: list[Word] = []
         start = 0
@@ -86,8 +96,7 @@ class UniDic:
             end = at
             yield end, word
 
-    @lru_cache(maxsize=4096)  # noqa: B019  There is one, and it lives as long as we do.
-    def _entry(self, row: str) -> Word:
+    def _read_entry(self, row: str) -> Word:
         surface, pos, form, lemma, reading = row.split("\t")[:5]
         role = _ROLES.get(pos.partition("-")[0], Role.INDEPENDENT)
         if not any(map(str.isalnum, surface)):
@@ -110,8 +119,8 @@ class UniDic:
             start=0,
             plain=surface.lower(),
             role=role,
-            pos=pos,
-            form=form.partition("-")[0],
+            pos=sys.intern(pos),
+            form=sys.intern(form.partition("-")[0]),
             lemma=lemma.partition("-")[0].lower() or lemma,
             reading=reading or self.sound_out(surface),
             is_content=role not in (Role.DEPENDENT, Role.PUNCTUATION) and not hesitates,

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from jimakubox.language import Language, Role, Word
+from jimakubox.language.base import RARE_ZIPF
 from jimakubox.phrases.crf import Crf
 
 INSIDE, PHRASE, SENTENCE = "I", "B", "S"
@@ -13,7 +14,6 @@ INSIDE, PHRASE, SENTENCE = "I", "B", "S"
 EDGE = Word("", 0, "#", Role.PUNCTUATION, "#", "", "#", "")
 # How far the rule of thumb looks back for the start of the phrase.
 _LOOK_BACK = 6
-_RARE_ZIPF = 2.5
 
 
 def file_name(code: str) -> str:
@@ -31,6 +31,13 @@ def _block(code: int) -> int:
     return sum(code >= edge for edge in (0x80, 0x3040, 0x30A0, 0x3100))
 
 
+def around(words: Sequence[Word], at: int) -> Sequence[Word]:
+    """A word with the two on each side of it."""
+    if 2 <= at < len(words) - 2:
+        return words[at - 2 : at + 3]
+    return [words[i] if 0 <= i < len(words) else EDGE for i in range(at - 2, at + 3)]
+
+
 def features(language: Language, words: Sequence[Word], span: range) -> list[list[str]]:
     """Features for the boundary before each word of `span`. The other words are its context."""
     items = []
@@ -41,10 +48,10 @@ def features(language: Language, words: Sequence[Word], span: range) -> list[lis
             opened = at
         if at < span.start:
             continue
-        a, b, c, d, e = (words[i] if 0 <= i < len(words) else EDGE for i in range(at - 2, at + 3))
+        a, b, c, d, e = around(words, at)
         last, this = b.pos + b.form, c.pos + c.form
         # A misspelt compound falls into rare scraps, which must not be taken for phrases.
-        rare = [language.frequency(word) < _RARE_ZIPF for word in (b, c)]
+        rare = [language.frequency(word) < RARE_ZIPF for word in (b, c)]
         script = script_of(c.plain)[:1]
         items.append(
             [

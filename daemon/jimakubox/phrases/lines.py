@@ -14,6 +14,8 @@ from jimakubox_models import trained
 # The model learned from a recogniser's text. Typed text is wrong far less often, and uses rare
 # words far more, so it takes much more to doubt it.
 _RISK_TO_CHECK = 0.9
+# Finding a phrase's other spellings is half of the work, and common phrases come again.
+_PHRASES_REMEMBERED = 8192
 
 
 class LineCutter:
@@ -22,7 +24,7 @@ class LineCutter:
     def __init__(self, language: Language, *, judge: bool = True) -> None:
         self._language = language
         self._segmenter = Segmenter(language, trained.find)
-        self._examiner = Examiner(language, by_rank=False)
+        self._examiner = Examiner(language, by_rank=False, remembered=_PHRASES_REMEMBERED)
         name = errors.file_name(language.code, NO_ENGINE)
         self._scorer = Scorer(trained.find(name)) if judge else None
 

@@ -13,6 +13,7 @@ from jimakubox.language import Language, get_language
 from jimakubox.phrases.cutter import Cut
 from jimakubox.phrases.heard import text_of
 from jimakubox.speech import Label, Phrase
+from jimakubox.state_files import write_state
 from jimakubox.triage import lessons
 from jimakubox.triage.errors import ErrorModel, Examiner, open_scorer
 from jimakubox.triage.lessons import Lessons, lemmas_of, taught
@@ -55,8 +56,7 @@ def adapt(code: str, engine: str, lectures: Sequence[Edited], out: Path) -> Repo
     before, after = (_loss(examples[cut:], each) for each in ({}, _learn(examples[:cut])))
     path = out / lessons.file_name(code, engine)
     if after < before:
-        out.mkdir(parents=True, exist_ok=True)
-        lessons.write_lessons(_learn(examples), path)
+        write_state(path, _learn(examples))
     else:
         path.unlink(missing_ok=True)
     return Report(len(examples), after < before, before, after)

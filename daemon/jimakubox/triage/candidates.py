@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from jimakubox.language import Language, Word
+from jimakubox.language import Language
 from jimakubox.phrases.cutter import Cut
+from jimakubox.phrases.heard import text_of
 from jimakubox.triage.evidence import LONGEST_RESPELT, core_of, cost_among
 from jimakubox.triage.scorer import Evidence
 
@@ -33,6 +34,22 @@ class _Route(NamedTuple):
         return self.hearing + self.spelling
 
 
+class _Profile(NamedTuple):
+    """What the ranker compares a phrase and a candidate by."""
+
+    # These three are of the content words: the last one's part of speech is `kind`.
+    zipfs: list[float]
+    lemmas: list[str]
+    kind: str
+    # The other words.
+    frame: list[str]
+    reading: str
+    ends_in_content: bool
+    is_known: bool
+    # Numbers and negations.
+    weighty: list[str]
+
+
 class Option(NamedTuple):
     text: str
     evidence: Evidence
@@ -55,10 +72,10 @@ def options(language: Language, cut: Cut, spellings: Mapping[str, float]) -> lis
     ranked = ranked[:_MOST_RANKED]
     least = min([own_cost, *(found[text].total for text in ranked)])
     mass = sum(math.exp(least - cost) for cost in [own_cost, *(found[t].total for t in ranked)])
-    own, doubts = language.words(core), _doubt_by_character(cut, core)
+    own, doubts = _profile(language, core), _doubt_by_character(cut, core)
     result = []
     for text in ranked:
-        words, route = language.words(text), found[text]
+        profile, route = _profile(language, text), found[text]
         surprise = route.total - least + math.log(mass)
         evidence: dict[str, float | None] = {
             f"from {route.kind}": None,
@@ -71,13 +88,13 @@ def options(language: Language, cut: Cut, spellings: Mapping[str, float]) -> lis
             f"surprise {route.kind}": surprise,
             "doubt": max(doubts),
         }
-        evidence |= _comparison(language, own, words)
+        evidence |= _comparison(own, profile)
         evidence |= _change(core, text, doubts)
         whole = cut.text.replace(core, text, 1)
         # A word that no dictionary has may be the very term that is being taught.
-        is_plain = route.kind == "same" and all(word.is_known for word in own)
+        is_plain = route.kind == "same" and own.is_known
         is_modest = is_plain or Levenshtein.distance(core, text) <= _SMALL_CHANGE
-        result.append(Option(whole, evidence, is_modest and _weighty(own) == _weighty(words)))
+        result.append(Option(whole, evidence, is_modest and own.weighty == profile.weighty))
     return result
 
 
@@ -114,7 +131,7 @@ def _rivals(cut: Cut) -> dict[str, float]:
 
 def _doubt_by_character(cut: Cut, core: str) -> list[float]:
     doubts = [1 - word.confidence for word in cut.heard for _ in word.text]
-    lead = max(0, "".join(word.text for word in cut.heard).find(core))
+    lead = max(0, text_of(cut.heard).find(core))
     return (doubts[lead:] + [0.0] * len(core))[: len(core)]
 
 
@@ -134,30 +151,34 @@ def _change(core: str, text: str, doubts: list[float]) -> Evidence:
     }
 
 
-def _comparison(language: Language, own: list[Word], words: list[Word]) -> Evidence:
-    before, after = ([language.frequency(w) for w in side if w.is_content] for side in (own, words))
-    old, new = ([w.lemma for w in side if w.is_content] for side in (own, words))
-    frames = [[w.plain for w in side if not w.is_content] for side in (own, words)]
-    sounds = ["".join(w.reading for w in side) for side in (own, words)]
-    kinds = [
-        next((w.pos.partition("-")[0] for w in side[::-1] if w.is_content), "")
-        for side in (own, words)
-    ]
+def _profile(language: Language, text: str) -> _Profile:
+    words = language.words(text)
+    content = [word for word in words if word.is_content]
+    return _Profile(
+        zipfs=[language.frequency(word) for word in content],
+        lemmas=[word.lemma for word in content],
+        kind=content[-1].pos.partition("-")[0] if content else "",
+        frame=[word.plain for word in words if not word.is_content],
+        reading="".join([word.reading for word in words]),
+        ends_in_content=words[-1].is_content,
+        is_known=all(word.is_known for word in words),
+        weighty=[word.lemma for word in words if word.is_number or word.negates],
+    )
+
+
+def _comparison(old: _Profile, new: _Profile) -> Evidence:
+    rarest, surprise = min(new.zipfs, default=7), sum(7 - zipf for zipf in new.zipfs)
     return {
-        "words rarest": min(after, default=7),
-        "words rarest gain": min(after, default=7) - min(before, default=7),
-        "words surprise": sum(7 - zipf for zipf in after),
-        "words surprise gain": sum(7 - zipf for zipf in before) - sum(7 - zipf for zipf in after),
-        "words content": len(after),
-        "words content gain": len(after) - len(before),
-        "words sound distance": Levenshtein.distance(*sounds),
-        f"words same lemmas {old == new}": None,
-        f"words same frame {frames[0] == frames[1]}": None,
-        f"words same kind {kinds[0] == kinds[1]}": None,
-        f"words ends in content {own[-1].is_content} {words[-1].is_content}": None,
-        f"words known {all(w.is_known for w in words)}": None,
+        "words rarest": rarest,
+        "words rarest gain": rarest - min(old.zipfs, default=7),
+        "words surprise": surprise,
+        "words surprise gain": sum(7 - zipf for zipf in old.zipfs) - surprise,
+        "words content": len(new.zipfs),
+        "words content gain": len(new.zipfs) - len(old.zipfs),
+        "words sound distance": Levenshtein.distance(old.reading, new.reading),
+        f"words same lemmas {old.lemmas == new.lemmas}": None,
+        f"words same frame {old.frame == new.frame}": None,
+        f"words same kind {old.kind == new.kind}": None,
+        f"words ends in content {old.ends_in_content} {new.ends_in_content}": None,
+        f"words known {new.is_known}": None,
     }
-
-
-def _weighty(words: list[Word]) -> list[str]:
-    return [word.lemma for word in words if word.is_number or word.negates]

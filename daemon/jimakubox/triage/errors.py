@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from jimakubox.language import Language
@@ -45,13 +46,15 @@ class Examiner:
     to its rank among recent ones, which means the same for all.
     """
 
-    def __init__(self, language: Language, *, by_rank: bool) -> None:
+    def __init__(self, language: Language, *, by_rank: bool, remembered: int = 0) -> None:
+        """The spellings of so many phrases are `remembered`, at about 3 kB each."""
         self._language = language
+        self._spellings = lru_cache(remembered)(language.spellings)
         self._confidences = Recent(_WORDS_REMEMBERED, _USUAL_CONFIDENCES) if by_rank else None
 
     def examine(self, cut: Cut) -> Examined:
         core = core_of(cut.text)
-        spellings = self._language.spellings(core) if len(core) <= LONGEST_RESPELT else {}
+        spellings = self._spellings(core) if len(core) <= LONGEST_RESPELT else {}
         return Examined(cut, gather(self._language, self._ranked(cut), spellings), spellings)
 
     def _ranked(self, cut: Cut) -> Cut:

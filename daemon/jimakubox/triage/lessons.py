@@ -1,13 +1,14 @@
 """What a course's editors have shown about particular words: doubt these more, and those less."""
 
-import json
 import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from jimakubox.language import Word
+from jimakubox.state_files import read_state
 
-VERSION = 1
+# Far beyond what any course's corrections could teach.
+_MOST = 50
 
 # Log odds to add to the risk of a phrase, by lemma.
 Lessons = Mapping[str, float]
@@ -19,17 +20,8 @@ def file_name(code: str, engine: str) -> str:
 
 def read_lessons(path: Path) -> Lessons:
     """Nothing, if there is no such file or it is damaged: captions matter more than lessons."""
-    try:
-        stored = json.loads(path.read_bytes())
-        return {lemma: float(odds) for lemma, odds in stored["odds"].items()}
-    except (OSError, ValueError, LookupError, TypeError):
-        return {}
-
-
-def write_lessons(lessons: Lessons, path: Path) -> None:
-    unfinished = path.with_suffix(".part")
-    unfinished.write_text(json.dumps({"version": VERSION, "odds": lessons}))
-    unfinished.replace(path)
+    stored = read_state(path).items()
+    return {lemma: odds for lemma, odds in stored if isinstance(odds, float) and abs(odds) < _MOST}
 
 
 def lemmas_of(words: Iterable[Word]) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from jimakubox.language import Language, Role, Word
-from jimakubox.phrases.chunker import EDGE, script_of
+from jimakubox.phrases.chunker import around, script_of
 from jimakubox.phrases.crf import Crf
 
 # Kept; a filler; words that the speaker abandons; an aside that says so ("sorry", いや).
@@ -43,7 +43,7 @@ def features(words: Sequence[Word], span: range) -> list[list[str]]:
     plains = [word.plain for word in spoken]
     items = []
     for at in span:
-        a, b, c, d, e = (words[i] if 0 <= i < len(words) else EDGE for i in range(at - 2, at + 3))
+        a, b, c, d, e = around(words, at)
         item = [
             "bias",
             f"w-1 {b.plain}",

@@ -16,6 +16,7 @@ from jimakubox_models.trained import Finder
 
 # The cue with which a course marks a term that it has put in.
 TRUSTED = "trusted"
+TRUSTED_CUES = {TRUSTED: 1.0}
 
 # A candidate is put in unasked only where the original is very likely wrong. In cross-validation
 # that mends several phrases for each that it spoils, and the phrase keeps its risk, so the editor
