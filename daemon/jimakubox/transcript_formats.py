@@ -16,6 +16,9 @@ CUE_COLUMNS = 76
 CUE_LENGTH = to_samples(7)
 CUE_PAUSE = to_samples(1.5)
 SHORTEST_CUE = to_samples(0.8)
+# A cue with less room than this could not be read, so it shares the next one's.
+LEAST_ROOM = to_samples(0.3)
+COLUMNS_READ_A_SECOND = 16
 LINE_COLUMNS = 400
 
 
@@ -60,7 +63,7 @@ def _joined(phrases: Iterable[Phrase], columns: int, length: int | None) -> Iter
             continue
         text = line.text + phrase.text
         full = (
-            sum(1 if char.isascii() else 2 for char in text) > columns
+            _columns(text) > columns
             or (length is not None and phrase.end - line.start > length)
             or phrase.start - line.end > CUE_PAUSE
         )
@@ -68,21 +71,38 @@ def _joined(phrases: Iterable[Phrase], columns: int, length: int | None) -> Iter
             yield line
             line = phrase
         else:
-            line = replace(line, text=text, end=max(line.end, phrase.end))
+            line = _together(line, phrase)
     if line:
         yield line
 
 
 def _readable(cues: Iterator[Phrase]) -> Iterator[Phrase]:
-    """Each cue stays long enough to read, where the next leaves it room."""
-    cue = next(cues, None)
+    """In order and apart, each long enough to read where the next leaves it room.
+
+    Typed text has no length, and its time is that of the typing, by which the speech that is
+    shown after it may have begun already.
+    """
+    cue, shown_until = next(cues, None), 0
     while cue:
         following = next(cues, None)
-        end = max(cue.end, cue.start + SHORTEST_CUE)
-        if following:
-            end = max(min(end, following.start), cue.start + to_samples(0.001))
-        yield replace(cue, end=end)
+        start = max(cue.start, shown_until)
+        if following and following.start - start < LEAST_ROOM:
+            cue = _together(cue, following)
+            continue
+        reading = to_samples(_columns(cue.text) / COLUMNS_READ_A_SECOND)
+        end = max(cue.end, start + SHORTEST_CUE, start + reading)
+        shown_until = min(end, following.start) if following else end
+        yield replace(cue, start=start, end=shown_until)
         cue = following
+
+
+def _together(first: Phrase, second: Phrase) -> Phrase:
+    start, end = min(first.start, second.start), max(first.end, second.end)
+    return replace(first, text=first.text + second.text, start=start, end=end)
+
+
+def _columns(text: str) -> int:
+    return sum(1 if char.isascii() else 2 for char in text)
 
 
 def _flat(text: str) -> str:

@@ -48,3 +48,20 @@ def test_markup_in_a_caption_stays_text():
 def test_a_long_sentence_becomes_several_cues():
     phrases = [phrase("固有値と", second, second + 1) for second in range(21)]
     assert written(phrases, "vtt").count("-->") == 3
+
+
+def test_text_typed_ahead_of_the_recogniser_leaves_the_cues_readable_and_in_order():
+    phrases = [
+        phrase("体操です。", 0, 2),
+        phrase("［笑い］", 9, 9),
+        phrase("次の話です。", 3, 5),
+        phrase("板書を見て。", 9, 9),
+        phrase("本田さん。", 6, 7),
+        phrase("ここからは手で打った長い文です。", 20, 20),
+    ]
+    assert written(phrases, "vtt").split("\n\n")[1:-1] == [
+        "00:00:00.000 --> 00:00:02.000\n体操です。",
+        "00:00:03.000 --> 00:00:09.000\n［笑い］次の話です。",
+        "00:00:09.000 --> 00:00:10.375\n板書を見て。本田さん。",
+        "00:00:20.000 --> 00:00:22.000\nここからは手で打った長い文です。",
+    ]
