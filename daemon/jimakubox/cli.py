@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from jimakubox.errors import UserError
 
@@ -26,8 +27,16 @@ COMMANDS = {
 }
 
 
-def build_parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # What a Japanese input method gives for the space bar. argparse escapes it in some errors.
+        if "\u3000" in message or r"\u3000" in message:
+            message += ". Part the words with half-width spaces"
+        super().error(message)
+
+
+def build_parser(chosen: str) -> argparse.ArgumentParser:
+    parser = _Parser(
         prog="jimakubox", description="Live lecture captions, offline, in Japanese and English."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -46,9 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    words = sys.argv[1:] if argv is None else argv
+    words = (sys.argv[1:] if argv is None else argv) or ["--help"]
     try:
-        args = build_parser(words[0] if words else None).parse_args(words)
+        args = build_parser(words[0]).parse_args(words)
         return int(args.run(args) or 0)
     except UserError as error:
         print(f"jimakubox: {error}", file=sys.stderr)

@@ -111,3 +111,37 @@ def test_a_restore_cut_short_is_finished_by_the_next_start(box, tmp_path):
     assert box("export", "--list") == ""
     finish_restore(tmp_path / "box")
     assert "子有地" in box("export")
+
+
+def test_a_mistyped_folder_is_not_taken_for_an_empty_box_or_a_file(box, tmp_path):
+    for words in (["course", "list"], ["search", "固有値"], ["export", "--list"]):
+        assert "--state-dir" in box(*words, state="typo", fails=True)
+    assert "no folder" in box("backup", tmp_path / "usb", fails=True)
+    assert "No such file" in box("restore", tmp_path / "usb", fails=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["box"]
+
+
+def test_nothing_is_erased_as_a_side_effect_without_yes(box):
+    box("course", "create", "残さない", "--keep-days", "0")
+    box("course", "add-term", "残さない", "帰無仮説")
+    box("course", "change", "線形代数", "--keep-sound")
+    before = box("course", "list")
+    for words in (
+        ["change", "線形代数", "--keep-days", "18"],
+        ["change", "線形代数", "--no-keep-sound"],
+        ["claim", "残さない", "1"],
+        ["delete", "残さない"],
+    ):
+        assert "--yes" in box("course", *words, fails=True)
+    assert box("course", "list") == before and "線形代数" in box("export", "--list")
+    box("course", "change", "線形代数", "--keep-days", "18", "--yes")
+    assert "kept 18 days" in box("course", "list")
+
+
+def test_an_offices_lock_file_and_full_width_digits_are_no_obstacle(box, tmp_path):
+    (tmp_path / "notes.txt").write_text("エルミート行列の話", encoding="utf-8")
+    (tmp_path / "~$slides.pptx").write_bytes(bytes(165))
+    box("course", "add", "線形代数", tmp_path / "~$slides.pptx", tmp_path / "notes.txt")
+    assert box("course", "materials", "線形代数").startswith("notes.txt")
+    box("course", "correct", "１：２", "固有値は")
+    assert "固有値は" in box("export")

@@ -21,6 +21,9 @@ def run(args: argparse.Namespace) -> None:
     path = args.file
     if path.is_dir():
         path /= time.strftime("jimakubox-%Y%m%d-%H%M%S.zip")
+    elif path.suffix.lower() != ".zip":
+        # Most likely a stick that is not mounted. A file of its name would be on the card itself.
+        raise UserError(f"There is no folder {path}. Check the path, or end the name with .zip.")
     if path.exists():
         raise UserError(f"{path} is there already. Choose another name, or move it away.")
     save_backup(args.state_dir, path)

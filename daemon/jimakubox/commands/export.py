@@ -3,9 +3,9 @@
 import argparse
 import sys
 
-from jimakubox.archive.opening import opened
 from jimakubox.archive.transcripts import FORMATS, export, load_transcript, title_of
-from jimakubox.commands.options import add_state_dir, between
+from jimakubox.commands.options import add_state_dir, lecture_number
+from jimakubox.commands.stored import stored
 from jimakubox.course.library import course_named
 from jimakubox.errors import UserError
 from jimakubox.store.lectures import list_lectures, outline
@@ -13,7 +13,7 @@ from jimakubox.store.lectures import list_lectures, outline
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "lecture", nargs="?", type=between(1, 10**15), help="its number (default: the latest)"
+        "lecture", nargs="?", type=lecture_number, help="its number (default: the latest)"
     )
     parser.add_argument("--list", action="store_true", help="list the lectures and their numbers")
     parser.add_argument(
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with opened(args.state_dir) as db:
+    with stored(args.state_dir) as db:
         lectures = list_lectures(db)
         if args.course:
             course = course_named(db, args.course)

@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -44,9 +45,16 @@ def between(low: Number, high: Number) -> Callable[[str], Number]:
     """An argparse type for a number of the same kind as the bounds."""
 
     def number(text: str) -> Number:
-        value = type(low)(text)
-        if not low <= value <= high:
-            raise argparse.ArgumentTypeError(f"give a number from {low} to {high}")
-        return value
+        with suppress(ValueError):
+            if low <= (value := type(low)(text)) <= high:
+                return value
+        raise argparse.ArgumentTypeError(f"give a number from {low} to {high}")
 
     return number
+
+
+def lecture_number(text: str) -> int:
+    try:
+        return between(1, 10**15)(text)
+    except argparse.ArgumentTypeError:
+        raise argparse.ArgumentTypeError("give a number from `jimakubox export --list`") from None

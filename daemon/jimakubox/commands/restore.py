@@ -19,6 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if not args.file.is_file():
+        raise UserError(f"No such file: {args.file}. Give a zip file from `jimakubox backup`.")
     with sole_use(args.state_dir):
         if holds_anything(args.state_dir) and not args.replace:
             raise UserError(

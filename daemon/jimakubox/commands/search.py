@@ -4,10 +4,10 @@ import argparse
 import json
 import sys
 
-from jimakubox.archive.opening import opened
 from jimakubox.archive.search import search
 from jimakubox.archive.transcripts import clock_time, title_of
 from jimakubox.commands.options import add_state_dir, between
+from jimakubox.commands.stored import stored
 from jimakubox.course.library import course_named
 from jimakubox.speech import to_seconds
 
@@ -21,9 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with opened(args.state_dir) as db:
+    query = " ".join(args.query)
+    with stored(args.state_dir) as db:
         courses = [course_named(db, args.course).id] if args.course else None
-        hits = search(db, " ".join(args.query), courses, args.limit)
+        hits = search(db, query, courses, args.limit)
         titles = {lecture: title_of(db, lecture) for lecture in {hit.lecture for hit in hits}}
     for hit in hits:
         if args.format == "jsonl":
@@ -43,5 +44,8 @@ def run(args: argparse.Namespace) -> None:
             found = f"{hit.before}{hit.text.removesuffix(words)}«{words}»{hit.after}".strip()
             place = f"{hit.lecture.id}:{hit.entry_id}"
             print(place, titles[hit.lecture], clock_time(hit.start), hit.how, found, sep="\t")
-    if len(hits) in (0, args.limit):
-        print("There may be more: raise --limit." if hits else "Nothing found.", file=sys.stderr)
+    if len(hits) == args.limit:
+        print("There may be more: raise --limit.", file=sys.stderr)
+    elif not hits:
+        advice = " Words are sought as one phrase, so try fewer." if len(query.split()) > 1 else ""
+        print(f"Nothing found.{advice}", file=sys.stderr)
