@@ -14,7 +14,7 @@ PAGES = Path(__file__).with_name("pages")
 MAX_BODY_BYTES = 16 * 1024
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
-Page = Literal["viewer", "editor", "coordinator"]
+Page = Literal["editor", "coordinator"]
 
 
 class Site:
@@ -28,7 +28,7 @@ class Site:
         self.guard = Guard(room)
         self.app = web.Application(middlewares=[self.guard.check], client_max_size=MAX_BODY_BYTES)
         self.app.on_response_prepare.append(add_security_headers)
-        self.modules: dict[Page, list[str]] = {"viewer": [], "editor": [], "coordinator": []}
+        self.modules: dict[Page, list[str]] = {"editor": [], "coordinator": []}
 
     def route(self, method: str, path: str, role: Role, handler: Handler) -> None:
         self.guard.roles[self.app.router.add_route(method, path, handler)] = role

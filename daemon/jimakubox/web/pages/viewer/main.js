@@ -1,10 +1,9 @@
 // The student's page.
 
-import { attachModules } from "../shared/api.js";
 import { byId, flash, setText } from "../shared/dom.js";
 import { askFor, hasRole, signIn } from "../shared/gate.js";
 import { Link } from "../shared/link.js";
-import { lang, t, translatePage } from "../shared/words.js";
+import { t, translatePage } from "../shared/words.js";
 import { Captions } from "./captions.js";
 import { showBacklog, showCorrection, showState } from "./notices.js";
 import { preferences, setUpPreferences } from "./preferences.js";
@@ -26,7 +25,7 @@ const show = () => showState(state, standing, captions);
 const handlers = {
   state(message) {
     state = message;
-    byId("stage").lang = state.language;
+    for (const id of ["lines", "draft", "corrections"]) byId(id).lang = state.language;
     reshapeSoon();
   },
   snapshot(message) {
@@ -100,4 +99,3 @@ byId("other-code").addEventListener("click", () => askFor("viewer"));
 await signIn("viewer");
 show();
 link.connect();
-await attachModules("viewer", { lang, flash });
