@@ -32,7 +32,7 @@ async def test_the_editor_types_a_word_anywhere(hall, devices):
     page = await devices.open(hall, Role.EDITOR, LAPTOP)
     await expect(page.locator("#landing-hint")).to_be_visible()
     await page.fill("#text", "固有値")
-    await expect(page.locator("#landing")).to_have_text("小誘致→固有値")
+    await expect(page.locator("#landing span")).to_have_text("小誘致→固有値")
     await expect(page.locator(".previewed")).to_have_count(2)
     assert await accessibility_violations(page) == []
     await page.press("#text", "Enter")
@@ -43,7 +43,8 @@ async def test_the_editor_types_a_word_anywhere(hall, devices):
     doubtful = hall.doubt("手順は")
     await expect(page.locator("#phrase")).to_have_text("手順は")
     await page.fill("#text", "対角化")
-    await expect(page.locator("#landing")).to_have_text("退学化→対角化")
+    await expect(page.locator("#landing span")).to_have_text("退学化→対角化")
+    await expect(page.locator("#landing small")).to_be_visible()
     await page.press("#text", "Alt+Enter")
     await until(lambda: hall.text().endswith("対角化の手順は"))
     assert not hall.room.board.get(doubtful.id).checked

@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from jimakubox.board.edits import Replace
 from jimakubox.board.entry import Method
 from jimakubox.pipeline.hearing import MicrophoneState
 from jimakubox.speech import Label
+from jimakubox.store.courses import update_course
 from tests.browser import LAPTOP, TABLET, TABLET_UPRIGHT, accessibility_violations, flashed
 from tests.pages.relay import relay_to, silence
 from tests.rooms import open_hall, reboot
@@ -217,6 +219,7 @@ async def test_the_lecture_and_the_prompter_are_run_from_here(devices, hall):
     await page.tap("#open-setup")
     await page.select_option("#language", "en")
     await page.select_option("#method", "edited")
+    await page.click("#prompter-setup summary")
     # Not `check`, which looks at the box again just as an earlier status may redraw it.
     await page.click("[name=flip_horizontal]")
     await page.select_option("[name=rotation]", "90")
@@ -254,3 +257,37 @@ async def test_the_open_page_resumes_the_lecture_after_a_power_cut(
         hall.say("続き。")
         await expect(page.locator("#paragraphs")).to_have_text("前の話。［…］続き。")
         await expect(page.locator("#title")).to_have_text("線形代数")
+
+
+async def test_after_a_slip_the_next_keys_go_where_the_editor_expects(devices, hall):
+    page = await seated(devices, hall, LAPTOP)
+    hall.doubt("子有地を")
+    hall.doubt("求めます")
+    await expect(page.locator("#waiting")).to_contain_text("1")
+    for key in ("Delete", "Control+z"):
+        await page.keyboard.press(key)
+    await flashed(page, "元に戻しました")
+    await in_focus(page, "子有地を")
+    await page.keyboard.insert_text("固有値を")
+    await expect(page.locator("#focus-label")).to_contain_text("置き換わります")
+    for key in ("Enter", "ArrowUp", "Escape"):
+        await page.keyboard.press(key)
+    await expect(page.locator("#text")).to_have_value("")
+    await reads(hall, "固有値を求めます")
+
+
+async def test_the_editor_is_asked_for_the_course_and_warned_before_sound_is_erased(devices, hall):
+    course = await hall.choose_new_course()
+    await hall.room.store.call(update_course, replace(course, keep_sound=True))
+    await hall.room.reload_courses()
+    hall.room.lectern.choose_course(None)
+    hall.say("始めます。")
+    page = await seated(devices, hall)
+    await page.get_by_role("button", name="選ぶ").tap()
+    await page.select_option("#course", label="線形代数")
+    await expect(page.locator("#banners")).to_be_empty()
+    async with page.expect_event("dialog"):
+        page.on("dialog", lambda dialog: dialog.dismiss())
+        await page.select_option("#course", label="科目なし")
+    await expect(page.locator("#course")).to_have_value(str(course.id))
+    assert hall.room.status.keeps_sound

@@ -68,6 +68,8 @@ async def test_silence_and_failure_do_not_look_alike(devices, hall):
         await expect(lines).to_have_text(hall.text())
         hall.room.end_lecture()
         await expect(notice).to_contain_text("has ended")
+        hall.wait(1, microphone=MicrophoneState.NO_SIGNAL)
+        await expect(notice).to_contain_text("has ended. No sound")
         await expect(lines).to_contain_text("この文は残ります。")
         await page.close()
 

@@ -4,17 +4,16 @@ import { detail, fill } from "/static/coordinator/parts.js";
 import { api } from "/static/shared/api.js";
 import { byId, el, flash } from "/static/shared/dom.js";
 import { onEnter } from "/static/shared/ime.js";
-import { lang, t, translatePage } from "/static/shared/words.js";
+import { dateOf, t, translatePage } from "/static/shared/words.js";
 import { clockTime, closeLecture, showLecture } from "./transcript.js";
 
 const SEARCH_TIMEOUT_MS = 120000;
 const HOW = { sound: t("同じ音", "same sound"), close: t("似た音", "close sound") };
-const dates = new Intl.DateTimeFormat(lang, { dateStyle: "medium", timeStyle: "short" });
 const form = byId("search");
 let archive;
 
 const titleOf = (lecture) =>
-  `${archive.courses[lecture.course_id] ?? t("科目なし", "No course")} · ${dates.format(lecture.started_at * 1000)}`;
+  `${archive.courses[lecture.course_id] ?? t("科目なし", "No course")} · ${dateOf(lecture)}`;
 
 function go(query) {
   history.pushState({ fromArchive: true }, "", `/archive?${new URLSearchParams(query)}`);

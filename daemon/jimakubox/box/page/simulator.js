@@ -1,23 +1,24 @@
 // Shows the pixels that the box's own drivers have drawn, and works its button.
 
+import { api } from "/static/shared/api.js";
+import { byId, setText } from "/static/shared/dom.js";
+import { t, translatePage } from "/static/shared/words.js";
+
 const POLL_MS = 150;
-const japanese = navigator.language.startsWith("ja");
 const PROBLEMS = {
-  unpaired: japanese
-    ? "この端末は登録されていません。コンソールに表示された Simulator のリンクを開いてください。"
-    : "This browser is not paired. Open the Simulator link that the console printed.",
-  away: japanese ? "ボックスに接続できません。" : "The box is not answering.",
+  unpaired: t(
+    "この端末は登録されていません。コンソールに表示された Simulator のリンクを開いてください。",
+    "This browser is not paired. Open the Simulator link that the console printed.",
+  ),
+  away: t("ボックスに接続できません。", "The box is not answering."),
 };
 
-function post(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  return fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
-}
+// A failure shows in the pictures, which are asked for all the time.
+const post = (path, body) => api("POST", path, body).catch(() => {});
 
 function report(problem) {
-  const line = document.getElementById("problem");
-  line.hidden = !problem;
-  if (problem && line.textContent !== problem) line.textContent = problem;
+  byId("problem").hidden = !problem;
+  setText(byId("problem"), problem);
 }
 
 async function pair() {
@@ -27,7 +28,7 @@ async function pair() {
 }
 
 async function mirror(name) {
-  const canvas = document.getElementById(name);
+  const canvas = byId(name);
   let tag = "";
   for (;;) {
     let wait = POLL_MS;
@@ -56,7 +57,7 @@ function wireButton(button) {
   function set(down) {
     if (down === button.classList.contains("down")) return;
     button.classList.toggle("down", down);
-    sent = sent.then(() => post("/api/simulator/button", { down })).catch(() => {});
+    sent = sent.then(() => post("/api/simulator/button", { down }));
   }
   const isKey = (event) => event.key === " " || event.key === "Enter";
   button.addEventListener("pointerdown", () => set(true));
@@ -67,14 +68,9 @@ function wireButton(button) {
   button.addEventListener("contextmenu", (event) => event.preventDefault());
 }
 
-if (japanese) {
-  document.documentElement.lang = "ja";
-  for (const element of document.querySelectorAll("[data-ja]")) {
-    element.textContent = element.dataset.ja;
-  }
-}
+translatePage();
 addEventListener("hashchange", pair);
 await pair();
-wireButton(document.getElementById("button"));
+wireButton(byId("button"));
 mirror("prompter");
 mirror("oled");

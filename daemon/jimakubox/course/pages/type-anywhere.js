@@ -1,17 +1,20 @@
 // The editor types the right word, and it lands on the recent phrase that sounds like it.
 
 import { api } from "/static/shared/api.js";
-import { button, byId, el } from "/static/shared/dom.js";
-import { belongsToIme } from "/static/shared/ime.js";
+import { button, byId, el, flash, setText } from "/static/shared/dom.js";
+import { belongsToIme, onEnter } from "/static/shared/ime.js";
 import { t } from "/static/shared/words.js";
 
 const LONGEST_WORD = 60;
 const TIMEOUT_MS = 1500;
+const LANDS = t("正しい語を入力すると、音の似た所に入ります", "Type the right word: it lands where it sounds alike");
+const OFFERED = t("音の似た所があれば、ここに出ます。タップで直せます", "A place that sounds alike appears here. Tap it to fix that");
 
 export function attach(page) {
   document.head.append(el("link", { rel: "stylesheet", href: "/static-course/type-anywhere.css" }));
-  const hint = el("p", { id: "landing-hint", class: "quiet" }, t("正しい語を入力すると、音の似た所に入ります", "Type the right word: it lands where it sounds alike"));
-  const preview = el("button", { id: "landing", class: "button", onclick: land });
+  const hint = el("p", { id: "landing-hint", class: "quiet" });
+  const [tapIt, old, fresh] = [el("small", {}, t("タップで", "Tap for")), el("del"), el("ins")];
+  const preview = el("button", { id: "landing", class: "button", onclick: land }, tapIt, el("span", {}, old, "→", fresh));
   const next = el("button", { class: "button", "aria-label": t("次の場所", "Next place"), onclick: showNext });
   const append = button(t("末尾へ", "Append"), appendInstead);
   const addTerm = button(t("用語登録", "Add term"), termDialog(page));
@@ -47,15 +50,21 @@ export function attach(page) {
 
   function draw() {
     const landing = current();
+    // Otherwise Enter belongs to the phrase in focus, or adds the text at the end.
+    const landsOnEnter = !page.inFocus && !page.status.manual;
+    setText(hint, landsOnEnter ? LANDS : OFFERED);
     hint.hidden = addTerm.hidden = Boolean(landing);
     preview.hidden = !landing;
     next.hidden = !landing || landings.length < 2;
-    append.hidden = !landing?.close || page.inFocus;
+    append.hidden = !landing?.close || !landsOnEnter;
     page.preview(landing?.seen.map(([id]) => id) ?? []);
     if (!landing) return;
-    next.textContent = `${chosen + 1}/${landings.length}`;
-    preview.dataset.onEnter = landing.close && !page.inFocus && !page.status.manual;
-    preview.replaceChildren(el("del", {}, landing.old), "→", el("ins", {}, landing.new));
+    const onEnter = landing.close && landsOnEnter;
+    setText(next, `${chosen + 1}/${landings.length}`);
+    preview.dataset.onEnter = onEnter;
+    tapIt.hidden = onEnter;
+    setText(old, landing.old);
+    setText(fresh, landing.new);
   }
 
   function showNext() {
@@ -94,14 +103,14 @@ export function attach(page) {
   for (const event of ["input", "change"]) page.field.addEventListener(event, ask);
   addEventListener("keydown", (event) => {
     if (belongsToIme(event)) return;
-    // Esc may have let go of the phrase in focus.
-    if (event.key === "Escape") setTimeout(draw);
     const action = event.altKey && { Enter: land, KeyT: () => addTerm.click() }[event.code];
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
     action();
   }, true);
+  // The focus may have moved. New text is drawn when its answer comes.
+  page.onDraw(() => answered === typed() && draw());
   draw();
   ask();
 }
@@ -121,14 +130,14 @@ function termDialog(page) {
       el("button", { class: "button primary" }, t("登録", "Add"))));
   const dialog = el("dialog", { "aria-labelledby": "term-title" }, form);
   document.body.append(dialog);
-  for (const input of form.querySelectorAll("input")) page.onEnter(input, () => form.requestSubmit());
+  for (const input of form.querySelectorAll("input")) onEnter(input, () => form.requestSubmit());
 
   async function onsubmit(event) {
     event.preventDefault();
     try {
       await api("POST", "/api/terms", Object.fromEntries(new FormData(form)));
       dialog.close();
-      page.flash(t("次の語句から反映されます", "It applies from the next phrase"));
+      flash(t("次の語句から反映されます", "It applies from the next phrase"));
     } catch (error) {
       problem.textContent = error.message;
     }

@@ -2,7 +2,7 @@
 
 import { api } from "../shared/api.js";
 import { button, byId, el } from "../shared/dom.js";
-import { keeping, t } from "../shared/words.js";
+import { keeping, spacedCode, t } from "../shared/words.js";
 import { act, detail, fill, item } from "./parts.js";
 
 export const courseActions = [];
@@ -62,7 +62,7 @@ function codeButton(title, code, changePath) {
     showSheet(
       title,
       el("img", { class: "qr", src: `/api/qr/${code}`, alt: t("字幕ページのQRコード", "QR code for the captions") }),
-      el("p", { class: "code" }, code.replace(/^..../, "$& ")),
+      el("p", { class: "code" }, spacedCode(code)),
       detail(t("講義中の字幕だけを見られるコードです。", "It opens the running lecture only.")),
       el("div", {}, button(t("コードを変更", "Change the code"), change, "danger")),
     ));

@@ -2,11 +2,10 @@
 
 import { api } from "../shared/api.js";
 import { button, byId, el } from "../shared/dom.js";
-import { inDays, lang, t } from "../shared/words.js";
+import { dateOf, inDays, t } from "../shared/words.js";
 import { act, detail, fill, item } from "./parts.js";
 
 const PAGE = 20;
-const dates = new Intl.DateTimeFormat(lang, { dateStyle: "medium", timeStyle: "short" });
 
 export const lectureActions = [];
 let shown = PAGE;
@@ -31,8 +30,6 @@ export function showLectures(lectures, courses) {
   };
 }
 
-const dateOf = (lecture) => dates.format(lecture.started_at * 1000);
-
 function summaryOf({ running, seconds, days_left: left }) {
   const minutes = Math.max(1, Math.round(seconds / 60));
   const days = Math.max(0, Math.ceil(left));
@@ -45,6 +42,9 @@ function courseChoice(lecture, courses) {
     const course = courses.find(({ id }) => id === Number(target.value));
     const warning = t("この科目は字幕を保存しないため、この講義は消去されます。よろしいですか？", "This course keeps no transcripts, so the lecture will be erased. Go on?");
     if (course?.keep_days === 0 && !confirm(warning)) return;
+    const hadSound = courses.find(({ id }) => id === lecture.course_id)?.keep_sound;
+    const silenced = t("この講義の録音は消去されます。よろしいですか？", "This lecture's sound will be erased. Go on?");
+    if (hadSound && !course?.keep_sound && !confirm(silenced)) return;
     await api("PUT", `/api/lectures/${lecture.id}`, { course_id: course?.id ?? null });
   });
   const options = [{ id: null, name: t("科目なし", "No course") }, ...courses].map(({ id, name }) =>

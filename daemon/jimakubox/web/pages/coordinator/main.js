@@ -69,7 +69,6 @@ byId("sign-out").addEventListener("click", act(async () => {
 
 await signIn("coordinator");
 await attachModules("coordinator", {
-  lang,
   courseActions,
   lectureActions,
   addLink: (wording, href) => byId("links").prepend(el("a", { class: "button plain", href }, say(wording))),

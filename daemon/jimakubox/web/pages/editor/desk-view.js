@@ -20,14 +20,16 @@ export function showDesk(desk, entries, status) {
   const [before, after] = text ? entries.around(selected[0].id, selected.at(-1).id) : ["", ""];
   const checking = selected.some((entry) => entry.queued_for);
   const inserting = Boolean(desk.focus?.inserting);
+  const replacing = Boolean(text) && desk.typing && !inserting;
   const allDropped = selected.length > 0 && selected.every((entry) => entry.dropped);
 
   byId("focus").dataset.kind = !text ? "none" : checking && !inserting ? "check" : "chosen";
-  setText(byId("focus-label"), labelFor({ text, checking, inserting, allDropped, byHand: desk.focus?.byHand }));
+  setText(byId("focus-label"), labelFor({ text, checking, inserting, replacing, allDropped, byHand: desk.focus?.byHand }));
   setText(byId("before"), before);
   setText(byId("after"), after);
   setText(byId("phrase"), text || restingText(desk, status));
   byId("phrase").classList.toggle("long", widthOf(text) > 22);
+  byId("phrase").classList.toggle("replaced", replacing);
   const waiting = desk.queue.filter((entry) => !selected.includes(entry)).length;
   setText(byId("waiting"), waiting ? t(`あと ${waiting} 件`, `${waiting} more`) : "");
 
@@ -64,9 +66,10 @@ const mayLand = (desk, status) => desk.interceptors.length > 0 && !status.manual
 
 const widthOf = (text) => [...text].reduce((sum, character) => sum + (character > "\u2e7f" ? 2 : 1), 0);
 
-function labelFor({ text, checking, inserting, allDropped, byHand }) {
+function labelFor({ text, checking, inserting, replacing, allDropped, byHand }) {
   if (!text) return "";
   if (inserting) return t("この後に挿入", "Insert after this");
+  if (replacing) return t("送信すると、この全体が置き換わります", "Send replaces all of this");
   if (checking) return t("確認してください", "Check this");
   if (allDropped) return t("消した語", "Dropped");
   return byHand ? t("選択中", "Selected") : t("未確認のまま表示済み（まだ直せます）", "Shown unchecked; you can still fix it");

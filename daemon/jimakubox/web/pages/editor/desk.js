@@ -150,9 +150,10 @@ export class Desk {
     this.review();
   }
 
-  /** Lets go of the selection and keeps the text; with no selection, clears the text. */
+  /** Lets go of the selection and keeps what was typed; with no selection, clears that. */
   cancel() {
-    if (!this.focus) this.#fill("");
+    // An untouched copy from `amend` would be added to the captions a second time by the next Enter.
+    if (!this.focus || this.field.value === wording(this.selected)) this.#fill("");
     this.#finish();
   }
 
@@ -178,6 +179,15 @@ export class Desk {
       if (edit.typed) this.#fill(edit.text);
     }
     this.review();
+  }
+
+  /** A doubtful phrase is back as it was, so the editor's next action must be for that one. */
+  undone(restored) {
+    flash(restored.length ? t("元に戻しました", "Undone") : t("元に戻す操作はありません", "Nothing to undo"));
+    const open = restored.some((entry) => entry.doubtful && !entry.dropped);
+    if (!open || this.typing || this.focus?.byHand) return;
+    this.pick(restored[0].id);
+    this.pick(restored.at(-1).id, true);
   }
 
   takeBack(index, use) {

@@ -54,7 +54,10 @@ export class Entries {
   }
 }
 
-/** An entry that went into a longer correction, or an insertion that was undone, is not shown. */
-export const isListed = (entry) => !entry.absorbed && entry.text !== "";
+export const isPunctuation = (entry) => entry.kind === "speech" && /^\p{P}+$/u.test(entry.text);
+
+/** Not what went into a longer correction, an undone insertion, or a mark that the box left out. */
+export const isListed = (entry) =>
+  !entry.absorbed && entry.text !== "" && !(entry.dropped && entry.version === 0 && isPunctuation(entry));
 
 export const textOf = (entries) => entries.map((entry) => (entry.dropped ? "" : entry.text)).join("");

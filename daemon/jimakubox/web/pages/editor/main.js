@@ -3,9 +3,8 @@
 import { attachModules, reasonIn } from "../shared/api.js";
 import { byId, flash } from "../shared/dom.js";
 import { askFor, hasRole, signIn } from "../shared/gate.js";
-import { onEnter } from "../shared/ime.js";
 import { Link } from "../shared/link.js";
-import { lang, say, t, translatePage } from "../shared/words.js";
+import { say, t, translatePage } from "../shared/words.js";
 import { addCandidateButtons, showDesk, showTimeLeft } from "./desk-view.js";
 import { Desk } from "./desk.js";
 import { Entries } from "./entries.js";
@@ -20,7 +19,7 @@ import { testimony, witness } from "./witness.js";
 const TICK_MS = 100;
 const MISSED_MS = 8000;
 
-let status = { faults: [], editors: [] };
+let status = { faults: [], editors: [], courses: [] };
 let vitals = { shift: 0 };
 let holds = [];
 // The lecture's time less this page's, in seconds.
@@ -28,6 +27,8 @@ let clockOffset = 0;
 let missedUntil = 0;
 let lost = false;
 let heldStillAt;
+// What attached features draw whenever the desk is drawn.
+const alsoDrawn = [];
 
 const handlers = {
   welcome: ({ you }) => (desk.you = you),
@@ -58,6 +59,7 @@ const handlers = {
     const edit = outbox.settle(answer.request);
     const changed = t("先に変更されていました。いまの文を確かめて、もう一度どうぞ", "That had changed. Look at it, then send again");
     if (edit && (answer.stale || answer.error)) desk.refused(edit, reasonIn(answer) ?? changed);
+    else if (edit?.type === "undo") desk.undone(entries.all.filter(({ request }) => request === edit.request));
   },
   missed({ entry }) {
     missedUntil = Date.now() + MISSED_MS;
@@ -100,6 +102,7 @@ function draw() {
   transcript.mark("selected", ids);
   const chosen = desk.focus?.byHand ? ids[0] : undefined;
   if (chosen !== heldStillAt) transcript.holdStillAt((heldStillAt = chosen));
+  for (const drawMore of alsoDrawn) drawMore();
   drawTimed();
 }
 
@@ -160,13 +163,11 @@ link.connect();
 if (matchMedia("(hover: hover)").matches) desk.field.focus();
 setInterval(() => (desk.focus?.lapsedAt ? desk.review() : drawTimed()), TICK_MS);
 await attachModules("editor", {
-  lang,
-  flash,
-  onEnter,
   slot: byId("slot"),
   setup: byId("extras"),
   field: desk.field,
   intercept: (interceptor) => desk.interceptors.push(interceptor),
+  onDraw: (drawMore) => alsoDrawn.push(drawMore),
   replace: (seen, text) => desk.post({ type: "replace", seen, text, typed: true }),
   preview: (ids) => transcript.mark("previewed", ids),
   get inFocus() {

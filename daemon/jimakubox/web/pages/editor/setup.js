@@ -1,15 +1,21 @@
 // The dialog for the lecture, the students' code and the prompter.
 
 import { byId, el, setText } from "../shared/dom.js";
-import { keeping, METHODS, t } from "../shared/words.js";
+import { keeping, METHODS, spacedCode, t } from "../shared/words.js";
 
 let running = false;
+// The course, while its lecture's sound is being kept.
+let recordingFor = null;
 let courses = "";
 
 export function setUpDialog(send) {
   byId("method").append(...Object.entries(METHODS).map(([value, text]) => el("option", { value }, text)));
   byId("open-setup").addEventListener("click", () => byId("setup").showModal());
-  byId("course").addEventListener("change", ({ target }) => send({ type: "course", course: Number(target.value) || null }));
+  byId("course").addEventListener("change", ({ target }) => {
+    const question = t("録音しない科目に変えると、ここまでの録音は消去されます。変えますか？", "If that course keeps no sound, what has been recorded is erased. Change it?");
+    if (recordingFor === null || confirm(question)) send({ type: "course", course: Number(target.value) || null });
+    else target.value = recordingFor;
+  });
   byId("language").addEventListener("change", ({ target }) => send({ type: "language", language: target.value }));
   byId("method").addEventListener("change", ({ target }) => send({ type: "method", method: target.value }));
   byId("start-or-end").addEventListener("click", () => {
@@ -30,6 +36,7 @@ export function setUpDialog(send) {
 
 export function showSetup(status) {
   running = status.lecture_id !== null;
+  recordingFor = running && status.keeps_sound ? status.course_id : null;
   if (JSON.stringify(status.courses) !== courses) {
     courses = JSON.stringify(status.courses);
     const options = [["", t("科目なし", "No course")], ...status.courses];
@@ -46,7 +53,7 @@ export function showSetup(status) {
   if (byId("qr").getAttribute("src") !== qr) byId("qr").src = qr;
   // As in the QR code: the address that this page reached, unless only the box can reach that.
   setText(byId("address"), ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) ? status.address : location.origin);
-  setText(byId("room-code"), status.room_code.replace(/^..../, "$& "));
+  setText(byId("room-code"), spacedCode(status.room_code));
   byId("guests").hidden = !status.guests;
   setText(byId("guest-count"), t(`前のコードで見ている端末：${status.guests}台`, `Watching with an earlier code: ${status.guests}`));
   for (const [name, value] of Object.entries(status.prompter)) {

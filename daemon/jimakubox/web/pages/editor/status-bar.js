@@ -8,6 +8,7 @@ const SNOOZE_SECONDS = 5 * 60;
 
 let drawn = "";
 let nudgeAt = SHIFT_SECONDS;
+let wantsNoCourse = false;
 
 export function showVitals({ level, delay, shift }, status, you) {
   byId("level").firstChild.style.transform = `scaleX(${level})`;
@@ -35,6 +36,7 @@ export function showStatus(status, before, you) {
   const starts = t("話が始まると、講義は自動で始まります。", "The lecture starts by itself when someone speaks.");
   setText(byId("idle-text"), status.starts_on_speech ? starts : t("いまは字幕を出していません。", "Nothing is being captioned."));
   byId("reading").lang = byId("text").lang = status.language;
+  if (before.lecture_id && !running) wantsNoCourse = false;
   if (before.handoffs !== undefined && status.holder !== before.holder) {
     nudgeAt = SHIFT_SECONDS;
     if (mine) flash(t("あなたが担当です", "You have the seat"));
@@ -62,6 +64,11 @@ export function showBanners({ status, vitals, up, desk, send, missed }) {
   for (const { code, problem, remedy } of status.faults) {
     const byHand = ["collapsed", "recogniser-failed"].includes(code) && !status.manual;
     add(false, say(problem), say(remedy), ...(byHand ? [[t("手入力", "Type all"), () => send({ type: "manual", on: true })]] : []));
+  }
+  if (status.courses.length && status.course_id === null && !status.interrupted && !wantsNoCourse) {
+    const why = t("選ぶまで、科目のコードで待っている学生には字幕が届きません。", "Until then, students who have the course's code get no captions.");
+    add(true, t("科目を選んでください", "Choose the course"), why,
+      [t("選ぶ", "Choose"), () => byId("open-setup").click()], [t("科目なし", "No course"), () => (wantsNoCourse = true)]);
   }
   if (["starting", "played"].includes(status.notice?.code)) add(true, say(status.notice.text), "");
   if (missed) add(false, t("学生が「今のがわからない」を押しました", "A student missed that"), t("点線で囲んだあたりです。", "It is about where the dashed outline is."));

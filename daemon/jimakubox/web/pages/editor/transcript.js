@@ -2,11 +2,11 @@
 
 import { byId, el } from "../shared/dom.js";
 import { Follower } from "../shared/follower.js";
-import { isListed } from "./entries.js";
+import { isListed, isPunctuation } from "./entries.js";
 
 const ENTRIES_KEPT = 500;
 const PHRASES_PER_PARAGRAPH = 40;
-const SENTENCE_END = /[。？！.?!］\]]$/;
+const SENTENCE_END = /[。？！.?!]$/;
 const FLAGS = ["dropped", "doubtful", "corrected"];
 
 export class Transcript {
@@ -89,7 +89,7 @@ export class Transcript {
     const marks = Object.keys(this.#marks).filter((name) => this.#marks[name].includes(entry.id));
     const flags = FLAGS.filter((flag) => entry[flag]);
     span.className = ["phrase", entry.kind, entry.queued_for ? "queued" : "", ...flags, ...marks].join(" ");
-    span.classList.toggle("punctuation", /^\p{P}+$/u.test(entry.text) && entry.kind === "speech");
+    span.classList.toggle("punctuation", isPunctuation(entry));
     span.textContent = entry.text;
     span.hidden = !isListed(entry);
   }

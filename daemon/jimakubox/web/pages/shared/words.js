@@ -27,6 +27,11 @@ export function translatePage() {
   }
 }
 
+export const dateOf = (lecture) =>
+  new Date(lecture.started_at * 1000).toLocaleString(lang, { dateStyle: "medium", timeStyle: "short" });
+
+export const spacedCode = (code) => code.replace(/^..../, "$& ");
+
 export const inDays = (days) => (days === 1 ? "1 day" : `${days} days`);
 
 /** What becomes of a lecture's text and sound, for everyone who is in the room. */

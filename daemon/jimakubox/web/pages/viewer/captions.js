@@ -3,7 +3,7 @@
 import { byId } from "../shared/dom.js";
 import { Follower } from "../shared/follower.js";
 import { inTab } from "../shared/storage.js";
-import { drawLine, entryOf, newLine, squeeze } from "./rows.js";
+import { drawLine, entryOf, newLine, newPiece, squeeze } from "./rows.js";
 
 // More than the box keeps laid out, so any line that it redraws is still here.
 const LINES_KEPT = 205;
@@ -125,7 +125,7 @@ export class Captions {
     const [first, ...others] = line.querySelectorAll(`span[data-entry="${entry}"]`);
     if (!first) return;
     const lead = first.textContent.startsWith(" ") ? " " : "";
-    Object.assign(first, { className: "corrected", textContent: lead + text });
+    first.replaceWith(newPiece([entry, "corrected", lead + text]));
     for (const other of others) other.remove();
     squeeze([line]);
   }

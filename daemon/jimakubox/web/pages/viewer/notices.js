@@ -68,8 +68,10 @@ function noticeFor(state, link, empty) {
     );
     return { text, calm: true };
   }
-  const ended = state.lecture === null && !empty;
-  if (link === "up" && state.notice && !(ended && state.notice.code === "played")) return { text: say(state.notice.text), calm: CALM.includes(state.notice.code) };
-  if (ended) return { text: t("講義は終了しました", "The lecture has ended"), calm: true };
-  return null;
+  const notice = link === "up" && state.notice ? { text: say(state.notice.text), calm: CALM.includes(state.notice.code) } : null;
+  if (state.lecture !== null || empty) return notice;
+  // The microphone is switched off after most lectures, which must not hide that this one is over.
+  const ended = t("講義は終了しました", "The lecture has ended");
+  if (!notice || state.notice.code === "played") return { text: ended, calm: true };
+  return { ...notice, text: `${ended}${t("。", ". ")}${notice.text}` };
 }

@@ -49,7 +49,11 @@ export function squeeze(lines) {
   });
 }
 
-function newPiece([entry, style, text]) {
+export function newPiece([entry, style, text]) {
+  // The space before an English phrase is not underlined with it.
+  if (style !== "plain" && text[0] === " ") {
+    return el("span", { "data-entry": entry }, " ", el("span", { class: style }, text.slice(1)));
+  }
   const parts = typeof text === "string" ? [[text, ""]] : text;
   return el(
     "span",
