@@ -19,8 +19,13 @@ def read_state(path: Path) -> dict[str, Any]:
 
 def write_state(path: Path, values: Mapping[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    write_whole(path, json.dumps({"version": VERSION, "values": values}).encode())
+
+
+def write_whole(path: Path, contents: bytes) -> None:
+    """Whoever opens the file, or has it mapped, sees all of the old one or all of the new."""
     unfinished = path.with_suffix(".part")
-    unfinished.write_text(json.dumps({"version": VERSION, "values": values}))
+    unfinished.write_bytes(contents)
     sync(unfinished)
     unfinished.replace(path)
     sync(path.parent)

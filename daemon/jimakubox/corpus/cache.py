@@ -16,6 +16,7 @@ from jimakubox.corpus.lecture import Lecture, Sentence, build_lecture, load_room
 from jimakubox.pipeline.recording import SimulatedClock, recognise
 from jimakubox.recogniser.registry import open_engine, prepare_engine
 from jimakubox.speech import Heard, Rival, Update, to_seconds
+from jimakubox.state_files import write_whole
 from jimakubox_models.home import models_dir
 
 # Raised whenever a change to the recogniser changes what it writes.
@@ -50,9 +51,7 @@ def recognised(lecture: Lecture, engine: str, lang: str) -> Recognised:
         updates = run_live(lecture, engine, lang, SimulatedClock(slowdown=0))
         path.parent.mkdir(parents=True, exist_ok=True)
         rows = json.dumps([(time, asdict(update)) for time, update in updates])
-        unfinished = path.with_suffix(".unfinished")
-        unfinished.write_bytes(gzip.compress(rows.encode()))
-        unfinished.replace(path)
+        write_whole(path, gzip.compress(rows.encode()))
     stored = json.loads(gzip.decompress(path.read_bytes()))
     return Recognised(lecture.sentences, tuple((time, _update(row)) for time, row in stored))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import marisa_trie
 
+from jimakubox.state_files import write_whole
 from jimakubox_models import trained
 
 
@@ -23,10 +24,7 @@ def file_name(code: str) -> str:
 
 def write_lexicon(rows: Iterable[tuple[Table, str, str]], path: Path) -> None:
     trie = marisa_trie.Trie([f"{table}{key}\t{value}" for table, key, value in rows])
-    # The old file may be mapped, here or in a running box, so it is replaced and not rewritten.
-    unfinished = path.with_suffix(".part")
-    unfinished.write_bytes(trie.tobytes())
-    unfinished.replace(path)
+    write_whole(path, trie.tobytes())
 
 
 class Lexicon:

@@ -14,8 +14,7 @@ class Analyser:
         options = ["-r", "/dev/null", "-d", str(dictionary), "-O", ""]
         options += ["-F", row_format, "-U", unknown_format, "-E", end]
         self._tagger = fugashi.GenericTagger(shlex.join(options))
-        # fugashi never closes a tagger, so its mappings stay for good.
-        dictionary_pages.watch(dictionary)
+        dictionary_pages.watch(dictionary, self._tagger)
 
     def rows(self, text: str, analyses: int = 1) -> list[str]:
         """A row for each word of the best few analyses, one analysis after another."""

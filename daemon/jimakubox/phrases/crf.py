@@ -10,6 +10,7 @@ from typing import Any
 import pycrfsuite
 
 from jimakubox.errors import UserError
+from jimakubox.state_files import write_whole
 
 # One item's features: names that are present, or names with values.
 Features = Sequence[str] | Mapping[str, float]
@@ -78,7 +79,4 @@ def _read(path: Path) -> tuple[dict[str, Any], bytes]:
 
 
 def _write(path: Path, notes: Mapping[str, Any], model: bytes) -> None:
-    # A running box may open the file at any moment, so it must never be half written.
-    unfinished = path.with_suffix(".part")
-    unfinished.write_bytes(lzma.compress(json.dumps(notes).encode() + b"\n" + model))
-    unfinished.replace(path)
+    write_whole(path, lzma.compress(json.dumps(notes).encode() + b"\n" + model))
