@@ -106,3 +106,8 @@ def test_deleting_leaves_neither_text_nor_sound_on_the_disk(db, tmp_path):
 def test_a_query_that_is_no_query(db, text):
     with pytest.raises(UserError, match="Search for a word"):
         search(db, text)
+
+
+def test_a_word_cut_between_phrases_is_marked_in_both_when_found_by_sound(db):
+    store_lecture(db, "これが|コンピュ|ーターです。")
+    assert found(db, "こんぴゅーたー") == [("コンピューターです。", "sound")]

@@ -104,9 +104,12 @@ def _index(db: sqlite3.Connection, lecture: Lecture) -> None:
     spaced = ((e.text if e.continues else ear.language.space + e.text, e.id) for e in shown)
     text, text_places = _joined((text_key(ear.language, text), owner) for text, owner in spaced)
     words = list(_sounds(ear, shown))
-    sound, sound_places = _joined(words)
+    # A word may lie across phrases, and a match is traced by its first and its last byte.
+    sound, sound_places = _joined(
+        part for key, first, last in words for part in ((key[:-1], first), (key[-1:], last))
+    )
     edges = np.zeros(len(sound) + 1, np.bool_)
-    edges[[0, *accumulate(len(key) for key, _ in words)]] = True
+    edges[[0, *accumulate(len(key) for key, *_ in words)]] = True
     signature = np.zeros(1 << _SIGNATURE_BITS, np.bool_)
     signature[text_bits(text)] = signature[sound_bits(sound)] = True
     # An unchecked phrase may be misheard, and a mishearing must not become a term.
@@ -135,17 +138,20 @@ def _index(db: sqlite3.Connection, lecture: Lecture) -> None:
         )
 
 
-def _sounds(ear: Ear, entries: Sequence[Entry]) -> Iterator[tuple[bytes, int]]:
+def _sounds(ear: Ear, entries: Sequence[Entry]) -> Iterator[tuple[bytes, int, int]]:
+    """Of each word, with the ids of the entries in which it begins and ends."""
     edges = np.array([*accumulate(len(entry.text) for entry in entries)])
     words = [w for w in words_of(ear.language, "".join(e.text for e in entries)) if w.reading]
-    owners = [entries[n].id for n in edges.searchsorted([word.end for word in words])]
-    yield from zip((sound_key(ear.of(word)) for word in words), owners, strict=True)
+    firsts = [entries[n].id for n in edges.searchsorted([word.start for word in words], "right")]
+    lasts = [entries[n].id for n in edges.searchsorted([word.end for word in words])]
+    yield from zip((sound_key(ear.of(word)) for word in words), firsts, lasts, strict=True)
     # After the lecture as the dictionary reads it come the other readings of its compounds.
     for nominal, group in groupby(enumerate(words), key=lambda pair: pair[1].is_nominal):
         numbers, run = zip(*group, strict=True)
         for other in _other_ways(ear, run) if nominal else ():
-            yield _BREAK, owners[numbers[0]]
-            yield sound_key(other), owners[numbers[0]]
+            first, last = firsts[numbers[0]], lasts[numbers[-1]]
+            yield _BREAK, first, first
+            yield sound_key(other), first, last
 
 
 def _other_ways(ear: Ear, run: Sequence[Word]) -> list[Sound]:
