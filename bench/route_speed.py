@@ -8,6 +8,7 @@ for are ten times the usual. The text is the corpus's lecture notes, and the sou
 import argparse
 import asyncio
 import re
+import signal
 import tempfile
 import time
 from itertools import cycle, islice
@@ -17,7 +18,8 @@ import numpy as np
 from playwright.async_api import async_playwright
 
 from jimakubox.access.keyring import Role
-from jimakubox.archive import sound
+from jimakubox.archive import grants, sound
+from jimakubox.archive.backup import save_backup
 from jimakubox.archive.index import refresh_index
 from jimakubox.archive.opening import opened
 from jimakubox.board.entry import Entry
@@ -41,15 +43,10 @@ PASSWORD = "correct horse battery"
 FIRST = "/api/archive/lectures/1"
 # Those that only read come first, and are timed on their second call.
 ROUTES = [
-    *(
-        "/healthz",
-        "/api/session",
-        "/api/box",
-        "/api/courses",
-        "/api/lectures",
-    ),
+    *("/healthz", "/api/session", "/api/box", "/api/courses", "/api/lectures"),
     *("/api/qr/ABCD", "/api/replay?first=2&last=4", "/api/zoom", "/api/archive/lectures"),
     *("/api/archive/search?q=固有地", "/api/archive/search?q=ということになりました"),
+    *("/api/archive/search?q=鬱", "/api/archive/search?q=と考えることができるでしょう"),
     *(FIRST, *(f"{FIRST}/export?format={form}" for form in ("txt", "srt", "html", "jsonl"))),
     f"{FIRST}/sound?ms=60000",
     *(f"/api/courses/1/{part}" for part in ("materials", "terms", "students")),
@@ -72,9 +69,12 @@ ROUTES = [
     ("PUT", "/api/courses/2", {**COURSE, "name": "別の名前"}),
     ("POST", "/api/courses/2/room-code", None),
     ("PUT", "/api/lectures/3", {"course_id": 2}),
+    # With no address, so that nothing is ever sent.
+    ("PUT", "/api/zoom", {"url": ""}),
     ("GET", "/api/backup", None),
     ("DELETE", "/api/lectures/1", None),
     ("DELETE", "/api/courses/2", None),
+    ("DELETE", "/api/session", None),
 ]
 PAGES = {
     "/": ".line",
@@ -126,7 +126,7 @@ async def timed(work):
 
 
 async def fetch(client, method, path, body=None):
-    sent = {"data" if isinstance(body, str) else "json": body}
+    sent = {"json" if isinstance(body, dict) else "data": body}
     async with client.request(method, path, **sent) as response:
         assert response.ok, (path, await response.text())
         async for _ in response.content.iter_any():
@@ -138,6 +138,20 @@ async def load(page, url, selector):
     await page.wait_for_function(
         "(selector) => document.querySelector(selector)?.offsetHeight", arg=selector
     )
+
+
+async def timed_restore(hall, state):
+    """Uploading, unpacking and checking. The daemon's next start only renames the files."""
+    client, stopping = await hall.client(Role.COORDINATOR), asyncio.Event()
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
+    hall.room.end_lecture()
+    await hall.room.store.flush()
+    await asyncio.to_thread(save_backup, state, backup := state / "backup.zip")
+    with backup.open("rb") as file:
+        figures = await timed(fetch(client, "PUT", "/api/backup", file))
+    await stopping.wait()
+    asyncio.get_running_loop().remove_signal_handler(signal.SIGTERM)
+    return figures
 
 
 async def measure(browser, text, size):
@@ -157,10 +171,13 @@ async def measure(browser, text, size):
                 rows[f"Page {path}"] = await timed(load(page, hall.page_url + path, selector))
             await page.context.close()
             client = await hall.client(Role.COORDINATOR)
-            for route in ROUTES:
+            link = await hall.room.store.call(grants.give, 1, "b")
+            opening = ("POST", "/api/archive/key", {"secret": link.partition("=")[2]})
+            for route in [opening, *ROUTES]:
                 if isinstance(route, str):
                     await fetch(client, *(route := ("GET", route)))
                 rows[" ".join(route[:2])] = await timed(fetch(client, *route))
+            rows["PUT /api/backup"] = await timed_restore(hall, Path(state))
     return rows
 
 
