@@ -10,7 +10,7 @@ def release_freed_memory() -> None:
     """glibc by itself returns only the top of its heap.
 
     Each lecture loads the captioner's models afresh, and the gaps that this leaves would otherwise
-    add up to some 20 MB in a day.
+    hold some 15 MB.
     """
     ctypes.CDLL(None).malloc_trim(ctypes.c_size_t(0))
 
