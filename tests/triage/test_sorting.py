@@ -119,3 +119,9 @@ def test_lessons_that_later_phrases_contradict_are_not_kept(tmp_path):
 def test_damaged_lessons_change_nothing(tmp_path, odds):
     (tmp_path / "ja-lessons-whisper-small.json").write_text(f'{{"values": {odds}}}')
     assert say(japanese(models=tmp_path), *TERM) == say(japanese(), *TERM)
+
+
+def test_the_first_token_of_another_word_is_not_offered():
+    phrase = say(japanese(check_share=1), ("皆さん", 0.3, "み"))[0]
+    assert phrase.candidates
+    assert not {"み", "見", "未"} & set(phrase.candidates)

@@ -105,8 +105,11 @@ def _search(
     routes = [(text, _Route("same", 0.0, cost)) for text, cost in spellings.items()]
     near = language.near_spellings(core)
     routes += [(text, _Route("near", _NEAR_COST, cost)) for text, cost in near.items()]
-    rivals = _rivals(cut)
+    rivals, sounds = _rivals(cut), len(language.reading(core))
     for rival in sorted(rivals.keys() - {core, ""}, key=lambda t: (rivals[t], t))[:_MOST_RIVALS]:
+        if 2 * len(language.reading(rival)) < sounds:
+            # It is only the first token of some other word: み for 皆さん.
+            continue
         # A rival has often the right sound and, like the word that it lost to, a wrong spelling.
         ways, hearing = language.spellings(rival, few=True), rivals[rival]
         routes += [
