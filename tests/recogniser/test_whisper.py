@@ -12,7 +12,9 @@ from jimakubox.evaluation.delay import delays
 from jimakubox.pipeline.recording import SimulatedClock, recognise
 from jimakubox.recogniser.registry import open_engine
 from jimakubox.recogniser.voice import FRAME, VoiceDetector
+from jimakubox.recogniser.whisper import guesses
 from jimakubox.speech import to_samples
+from jimakubox_models.whisper.network import Network
 from tests import sounds
 
 
@@ -53,6 +55,18 @@ def test_words_have_times_confidence_and_rivals(whisper_small, opening):
     assert all(0 <= word.confidence <= 1 for word in words)
     assert any(word.rivals for word in words)
     assert any(update.words and not update.pause for _, update in updates)
+
+
+def test_guessing_ahead_saves_calls_of_the_decoder(whisper_small, opening, monkeypatch):
+    calls, decode = [], Network.decode
+    monkeypatch.setattr(Network, "decode", lambda *given: calls.append(1) or decode(*given))
+    guessed = text_of(listen(whisper_small, opening, live=True))
+    with_guesses = len(calls)
+    monkeypatch.setattr(guesses, "MOST_TOKENS", 0)
+    plain = text_of(listen(whisper_small, opening, live=True))
+    assert with_guesses < len(calls) - with_guesses
+    # Not exactly: the tokens of one call share an 8-bit scale.
+    assert error_rate(plain, guessed, "ja") < 0.2
 
 
 def test_english(whisper_small):

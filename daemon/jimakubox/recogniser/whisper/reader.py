@@ -102,7 +102,7 @@ class WhisperReader:
             most_tokens=6 + round(TOKENS_PER_S * to_seconds(end - window.settled_to)),
             voiced_seconds=lambda start, stop: track.voiced_seconds(start, min(stop, end)),
         )
-        return search.run(window.begin_pass(self._likely), window.predict)
+        return search.run(window.begin_pass(self._likely, horizon), window.predict)
 
     def _first_skip(self, track: Track, words: list[Word], end: int) -> int | None:
         """How many of the words come before a stretch of voice that has no text."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from jimakubox.recogniser.whisper.guesses import Guesses
 from jimakubox.recogniser.whisper.search import TAIL
 from jimakubox.recogniser.whisper.tree import Node, Prediction
 from jimakubox.speech import Samples, to_samples
@@ -20,6 +21,7 @@ ATTENDED = to_samples(3)
 # Settled tokens, this far back, are run again against the new audio.
 REDECODED_TOKENS = 4
 OPTIONS = 10
+NO_ROW = -1
 # Attention may look this far back from the token before; further back is no token's own sound.
 LOOK_BACK_FRAMES = 5
 PEAK = np.array([1, 2, 3, 2, 1], np.float32)
@@ -36,9 +38,10 @@ class Window:
         self._audio, self._frozen_frames, self._peak = model.no_audio, 0, -np.inf
         self._length = self._forgotten_frames = 0
         self._text = model.network.no_text()
+        self._guesses = Guesses()
         # These describe the current pass.
         self._heard: dict[str, Floats] = {}
-        self._trunk = 0
+        self._trunk = self._horizon = 0
         self._places: dict[tuple[int, ...], int] = {}
         self._waiting: dict[tuple[int, ...], tuple[Floats, Floats]] = {}
 
@@ -66,29 +69,42 @@ class Window:
         self._forgotten_frames = forgotten
         self._heard = network.listening_to(self._audio)
 
-    def begin_pass(self, likely: Iterable[tuple[int, ...]]) -> Node:
+    def begin_pass(self, likely: Iterable[tuple[int, ...]], horizon: int) -> Node:
         """The root. The `likely` paths from it are computed in the same call, which is cheaper."""
         vocabulary = self._model.vocabulary
         trunk = [*vocabulary.opening, *(vocabulary.ids[node.row] for node in self.settled)]
         kept = max(0, min(self._trunk, len(trunk) - REDECODED_TOKENS))
         self._text = self._text.first(kept)
         self._trunk, self._places, self._waiting = len(trunk), {}, {}
-        paths = sorted({path[:end] for path in likely for end in range(1, len(path) + 1)})
-        states = self._decode(trunk[kept:], paths)
+        self._horizon = horizon
+        self._guesses.forget_before(self.settled_to)
+        states = self._decode(trunk[kept:], self._to_compute([*likely] or [()]))
         if not kept:
             chances = np.exp(self._model.scores(states[:1])[0])
             self.no_speech = float(chances[vocabulary.no_speech])
             self.language = float(chances[self._language_row])
         tail = b"".join(node.piece for node in self.settled)[-TAIL:]
-        return Node(-1, b"", None, Prediction([], 0, 0, self.settled_to, 1), tail=tail)
+        return Node(NO_ROW, b"", None, Prediction([], 0, 0, self.settled_to, 1), tail=tail)
 
     def predict(self, nodes: list[Node]) -> None:
         """Fill in what the model expects after each node. Those already computed cost nothing."""
         if not any(node.rows in self._waiting for node in nodes):
-            self._decode([], [node.rows for node in nodes])
+            self._decode([], self._to_compute(node.rows for node in nodes))
         for node in nodes:
             if node.rows in self._waiting:
                 node.prediction = self._prediction(*self._waiting[node.rows], node.time)
+                self._guesses.note(self._last_row(node.rows), node.prediction)
+
+    def _last_row(self, path: tuple[int, ...]) -> int:
+        if path:
+            return path[-1]
+        return self.settled[-1].row if self.settled else NO_ROW
+
+    def _to_compute(self, paths: Iterable[tuple[int, ...]]) -> list[tuple[int, ...]]:
+        """What is missing of these paths and of their guessed continuations, parents first."""
+        longer = [(*p, *self._guesses.following(self._last_row(p), self._horizon)) for p in paths]
+        steps = {path[:end] for path in longer for end in range(1, len(path) + 1)}
+        return sorted(steps - self._places.keys())
 
     def _decode(self, trunk: list[int], paths: list[tuple[int, ...]]) -> Floats:
         """Run the trunk's last tokens, then each path's last token. Parents come first."""
