@@ -1,12 +1,12 @@
 """The models that are used just as their makers publish them: Vosk's and ReazonSpeech."""
 
-import os
 import shutil
 import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from jimakubox_models.checksums import seal
 from jimakubox_models.errors import ModelError
 from jimakubox_models.fetch import fetch
 from jimakubox_models.home import install_once, models_dir
@@ -83,8 +83,7 @@ def _install(engine: str, model: Published, folder: Path, source: Path | None) -
         shutil.rmtree(unfinished, ignore_errors=True)
         _gather(model, source or downloads, unfinished)
         _check(engine, unfinished / model.name)
-        # The box is often unplugged, and the folder's name promises that its files are whole.
-        os.sync()
+        seal(unfinished / model.name)
         (unfinished / model.name).rename(folder)
     finally:
         # Damaged downloads too, or every later try would stumble on them.

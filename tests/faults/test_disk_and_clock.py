@@ -1,8 +1,10 @@
 """Captions go on, the fault is shown and nothing stored is spoilt, whatever the disk does."""
 
+import os
 import random
 import resource
 import secrets
+import shutil
 import time
 from contextlib import closing
 from types import SimpleNamespace
@@ -15,6 +17,7 @@ from jimakubox.course import routes as course
 from jimakubox.demo import demo_recording
 from jimakubox.pipeline.hearing import Recording
 from jimakubox.room.feed import Feed
+from jimakubox.room.housekeeping import verify_models
 from jimakubox.speech import to_samples
 from jimakubox.store.courses import create_course
 from jimakubox.store.database import FILE_NAME, open_database
@@ -83,27 +86,44 @@ async def test_captions_go_on_wherever_the_database_is_damaged(tmp_path, same_ev
             assert await hall.room.store.flush() or hall.room.store.trouble
 
 
-async def test_a_damaged_model_is_shown_and_left_and_the_editor_can_type(
-    tmp_path, whisper_base, monkeypatch
-):
+@pytest.fixture
+def damage_model(tmp_path, whisper_base, monkeypatch):
     real = whisper_folder(whisper_base)
     monkeypatch.setenv("JIMAKUBOX_MODELS", str(tmp_path / "models"))
-    (copy := whisper_folder(whisper_base)).mkdir(parents=True)
-    victim = min(real.glob("*.onnx"), key=lambda path: (path.name.endswith("-en.onnx"), path.name))
-    for path in set(real.iterdir()) - {victim}:
-        (copy / path.name).symlink_to(path)
-    (copy / victim.name).write_bytes(cut_short := victim.read_bytes()[:1000])
+    shutil.copytree(real, copy := whisper_folder(whisper_base), copy_function=os.symlink)
 
-    async def attach(daemon):
-        recording = Recording(demo_recording("ja"))
-        daemon.spawn(Feed(daemon.room, recording, lambda _: (whisper_base, 1)).run)
+    def damage(name, harm):
+        (copy / name).unlink()
+        (copy / name).write_bytes(harm((real / name).read_bytes()))
+        return copy / name
 
-    async with open_hall(tmp_path / "state", [attach], real_time=True) as hall:
+    return damage
+
+
+async def play_demo(daemon):
+    recording = Recording(demo_recording("ja"))
+    daemon.spawn(Feed(daemon.room, recording, lambda _: ("whisper-base", 1)).run)
+    daemon.spawn(lambda: verify_models(daemon.room))
+
+
+async def test_damaged_weights_that_still_load_are_shown_and_captions_go_on(tmp_path, damage_model):
+    victim = damage_model("output-ja.weights", lambda whole: whole[:99] + b"bad" + whole[102:])
+    async with open_hall(tmp_path / "state", [play_demo], real_time=True) as hall:
+        (fault,) = await until(
+            lambda: [fault for fault in hall.room.status.faults if fault.code == "model-damaged"]
+        )
+        assert str(victim.parent) in fault.remedy.en and hall.room.status.notice
+        await until(hall.text)
+
+
+async def test_a_damaged_model_is_shown_and_left_and_the_editor_can_type(tmp_path, damage_model):
+    victim = damage_model("decoder.onnx", lambda whole: whole[:1000])
+    async with open_hall(tmp_path / "state", [play_demo], real_time=True) as hall:
         (fault,) = await until(lambda: hall.room.status.faults)
-        assert str(copy) in fault.remedy.en and hall.room.status.notice
+        assert str(victim.parent) in fault.remedy.en and hall.room.status.notice
         hall.room.edit("aki", Insert("手入力です。"))
         assert hall.text() == "手入力です。"
-    assert (copy / victim.name).read_bytes() == cut_short
+    assert victim.stat().st_size == 1000
 
 
 @pytest.mark.parametrize("years", [5, -5])

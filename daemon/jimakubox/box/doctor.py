@@ -22,6 +22,7 @@ from jimakubox.box.trial import Trial
 from jimakubox.demo import demo_recording, demo_script
 from jimakubox.errors import UserError
 from jimakubox.recogniser.choice import chosen_engine
+from jimakubox.recogniser.registry import verify_engine
 from jimakubox.settings import Settings, load_settings, settings_path
 from jimakubox.state_lock import sole_use
 from jimakubox.store import database
@@ -139,6 +140,7 @@ def check_recogniser(settings: Settings, state_dir: Path) -> Finding:
     """The model's files and this machine's speed, by captioning the demo."""
     lang = settings.lang
     engine, threads = chosen_engine(settings, state_dir, lang)
+    verify_engine(engine, lang)
     trial = Trial(engine, lang, threads, demo_recording(lang))
     result = audition(trial, sentences_of(demo_script(lang), lang))
     text = (

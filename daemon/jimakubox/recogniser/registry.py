@@ -6,11 +6,13 @@ from types import ModuleType
 
 from jimakubox.errors import UserError
 from jimakubox.recogniser.engine import Engine
+from jimakubox_models.checksums import verify
 from jimakubox_models.errors import ModelError
 
 DEFAULT_ENGINE = "whisper-small"
 
-# Each module has `prepare(name, lang, source)` and `open_engine(name, lang, threads)`.
+# Each module has `prepare(name, lang, source)`, `open_engine(name, lang, threads)` and
+# `model_folder(name, lang)`.
 ENGINES = {
     "whisper-small": "jimakubox.recogniser.whisper.engine",
     "whisper-base": "jimakubox.recogniser.whisper.engine",
@@ -35,6 +37,14 @@ def open_engine(name: str, lang: str, threads: int = 1) -> Engine:
     except ModelError as error:
         raise UserError(str(error)) from error
     return engine
+
+
+def verify_engine(name: str, lang: str) -> None:
+    """Reads all of its files, so it is no part of opening it."""
+    try:
+        verify(_module(name).model_folder(name, lang))
+    except ModelError as error:
+        raise UserError(str(error)) from error
 
 
 def check_name(name: str) -> str:

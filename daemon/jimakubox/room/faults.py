@@ -153,6 +153,18 @@ def recogniser_fault(detail: str) -> Fault:
     )
 
 
+def damaged_model_fault(detail: str) -> Fault:
+    return Fault(
+        "model-damaged",
+        Wording("音声認識のモデルが壊れています", "The model is damaged"),
+        Wording(
+            "誤りが多ければ手入力に切り替えてください。直し方は jimakubox doctor で調べられます。",
+            f"Type by hand if the captions are wrong. {detail}",
+        ),
+        COLLAPSED.notice,
+    )
+
+
 def notice_for(paused: bool, hearing: Hearing, faults: Iterable[Fault]) -> Notice | None:
     if paused:
         return PAUSED

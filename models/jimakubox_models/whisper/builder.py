@@ -13,6 +13,8 @@ from jimakubox_models.whisper.mel import Floats
 
 # Weights in a file of their own are mapped rather than parsed: a quicker, smaller start.
 LARGE_BYTES = 65536
+# ONNX's name for an optional input that is left out.
+OMITTED = ""
 
 
 class Builder:
@@ -54,9 +56,8 @@ class Builder:
         """`value @ weight.T + bias`, with a scale for each output channel."""
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-8) / 127
         whole = np.rint(weight.T / scale).astype(np.int8)
-        zero = np.zeros(len(scale), np.int8)
         return self.op(
-            "DynamicQuantizeMatMul", value, whole, scale, zero, bias, domain="com.microsoft"
+            "DynamicQuantizeMatMul", value, whole, scale, OMITTED, bias, domain="com.microsoft"
         )
 
     def balance(self, name: str, value: str, weight: Floats) -> Floats:

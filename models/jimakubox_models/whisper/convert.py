@@ -43,7 +43,7 @@ def convert(
             clips.append(_observe(checkpoint, folder, clip, vocabulary, ranges))
             done()
         keys, values, bias = map(np.stack, zip(*map(fit_slots, zip(*clips))))  # noqa: B905
-        np.savez(folder / f"slots-{lang}.npz", keys=keys.mT, values=values, bias=bias)
+        np.savez(folder / f"slots-{lang}.npz", keys=keys, values=values, bias=bias)
     del clips
 
     _write_graphs(checkpoint, folder, ranges)
@@ -102,6 +102,6 @@ def _observe(
     queries = [taps[f"queries.encoder.layers.{layer}"][:, :frames:4] for layer in range(layers)]
     queries += [taps[f"audio_queries.{layer}"] for layer in range(layers)]
     return [
-        Observed(asked.copy(), keys.mT.astype(np.float16), values.astype(np.float16), frames)
+        Observed(asked.copy(), keys.astype(np.float16), values.astype(np.float16), frames)
         for asked, keys, values in zip(queries, audio.keys, audio.values, strict=True)
     ]

@@ -1,6 +1,5 @@
 """The converting process. It reads its job from standard input, and writes any error back."""
 
-import os
 import pickle
 import signal
 import sys
@@ -24,10 +23,6 @@ def run(name: str, source: Path, folder: Path, speech: Mapping[str, Sequence[Flo
             raise ModelError(
                 f"The files in {source} are damaged ({error}). Delete them and try again."
             ) from error
-    # The box is often unplugged, and the folder's name promises that its files are whole.
-    for path in folder.iterdir():
-        with path.open("rb") as file:
-            os.fsync(file.fileno())
 
 
 if __name__ == "__main__":

@@ -62,20 +62,22 @@ class _Layers(Builder):
         stacked = self.op("Transpose", self.op("Reshape", value, [0, -1, HEAD]), perm=[1, 0, 2])
         return self.ops("Split", count, stacked, axis=0, num_outputs=count)
 
-    def kept(self, name: str, axis: int) -> list[str]:
+    def kept(self, name: str) -> list[str]:
         return [self.input(name)]
 
     def remembered(self, layer: int, keys: str, values: str) -> tuple[str, str]:
-        """Keys are kept as (heads, 64, time) and values as (heads, time, 64)."""
-        turned = self.op("Transpose", keys, perm=[0, 2, 1])
-        keys = self.op("Concat", *self.kept(f"keys.{layer}", 2), turned, axis=2)
-        values = self.op("Concat", *self.kept(f"values.{layer}", 1), values, axis=1)
+        keys = self.op("Concat", *self.kept(f"keys.{layer}"), keys, axis=1)
+        values = self.op("Concat", *self.kept(f"values.{layer}"), values, axis=1)
         self.output(f"all_keys.{layer}", keys)
         self.output(f"all_values.{layer}", values)
         return keys, values
 
+    def match(self, left: str, right: str) -> str:
+        """`left @ right.mT`, with no copy."""
+        return self.op("FusedMatMul", left, right, transB=1, domain="com.microsoft")
+
     def attend(self, queries: str, keys: str, values: str, bias: str) -> tuple[str, str]:
-        attention = self.op("Softmax", self.op("Add", self.op("MatMul", queries, keys), bias))
+        attention = self.op("Softmax", self.op("Add", self.match(queries, keys), bias))
         mixed = self.op("Transpose", self.op("MatMul", attention, values), perm=[1, 0, 2])
         return self.op("Reshape", mixed, [0, -1]), attention
 
@@ -96,11 +98,11 @@ class _Layers(Builder):
 
 
 class _AudioLayers(_Layers):
-    def kept(self, name: str, axis: int) -> list[str]:
+    def kept(self, name: str) -> list[str]:
         """The slots and one span of frames. Slicing here is much quicker than in numpy."""
         slots, start, stop = (self.input(n, TensorProto.INT64) for n in ("slots", "start", "stop"))
         spans: list[tuple[str | list[int], str]] = [([0], slots), (start, stop)]
-        return [self.op("Slice", self.input(name), *span, [axis]) for span in spans]
+        return [self.op("Slice", self.input(name), *span, [1]) for span in spans]
 
 
 def write_encoder(path: Path, checkpoint: Checkpoint, ranges: Ranges) -> None:

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from jimakubox_models.checksums import seal
 from jimakubox_models.errors import ModelError
 from jimakubox_models.home import install_once, models_dir
 from jimakubox_models.whisper.mel import Floats
@@ -16,7 +17,7 @@ from jimakubox_models.whisper.mel import Floats
 REPOSITORIES = {"whisper-small": "openai/whisper-small", "whisper-base": "openai/whisper-base"}
 FILES = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"]
 # Raised whenever the converted files change, so that stale ones are never opened.
-FORMAT = 1
+FORMAT = 2
 
 
 def whisper_folder(name: str) -> Path:
@@ -37,6 +38,7 @@ def install_whisper(
         shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir()
         _convert((name, files, unfinished, speech()), lock)
+        seal(unfinished)
         unfinished.rename(folder)
 
     install_once(folder, install)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from jimakubox_models.errors import ModelError
+from jimakubox_models.checksums import damaged
 from jimakubox_models.runtime import open_session
 from jimakubox_models.whisper.mel import Floats
 from jimakubox_models.whisper.network import Memory, Network
@@ -22,10 +22,7 @@ class Whisper:
             self._output = open_session(folder / f"output-{lang}.onnx", threads)
         # ONNX Runtime's errors share no base class.
         except Exception as error:
-            raise ModelError(
-                f"The model in {folder} is missing or damaged. "
-                "Delete that folder and run `jimakubox setup`."
-            ) from error
+            raise damaged(folder) from error
 
     def scores(self, states: Floats) -> Floats:
         """Each decoder state's log-probabilities over the vocabulary."""

@@ -15,7 +15,7 @@ from jimakubox_models.whisper.mel import Floats
 
 @dataclass(frozen=True, slots=True)
 class Memory:
-    """Each layer's attention keys (heads, 64, time) and values (heads, time, 64)."""
+    """Each layer's attention keys and values, as (heads, time, 64)."""
 
     keys: Sequence[Floats]
     values: Sequence[Floats]
@@ -24,7 +24,7 @@ class Memory:
         return int(self.values[0].shape[1])
 
     def first(self, count: int) -> "Memory":
-        return Memory([k[:, :, :count] for k in self.keys], [v[:, :count] for v in self.values])
+        return Memory([k[:, :count] for k in self.keys], [v[:, :count] for v in self.values])
 
     def feeds(self, prefix: str = "", first_layer: int = 0) -> dict[str, Floats]:
         return {
@@ -49,11 +49,8 @@ class Network:
 
     def empty(self, layers: int) -> Memory:
         heads = self._slot_bias.shape[1]
-        size = self._embeddings.shape[1] // heads
-        return Memory(
-            [np.zeros((heads, size, 0), np.float32)] * layers,
-            [np.zeros((heads, 0, size), np.float32)] * layers,
-        )
+        nothing = [np.zeros((heads, 0, self._embeddings.shape[1] // heads), np.float32)] * layers
+        return Memory(nothing, nothing)
 
     def no_text(self) -> Memory:
         return self.empty(self._layers)

@@ -19,6 +19,10 @@ def prepare(name: str, lang: str, source: Path | None = None) -> None:
     install_whisper(name, _calibration_speech, source)
 
 
+def model_folder(name: str, lang: str) -> Path:
+    return whisper_folder(name)
+
+
 def open_engine(name: str, lang: str, threads: int) -> Engine:
     return StreamingEngine(WhisperReader(Whisper(whisper_folder(name), lang, threads)))
 
