@@ -1,5 +1,6 @@
 """Every switch that is plugged in, acting as the one button."""
 
+import select
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -8,6 +9,8 @@ from jimakubox_hw.switches import Switch
 
 SEARCH_EVERY_S = 1.0
 POLL_EVERY_S = 0.02
+# Stopping the daemon may take this long.
+LONGEST_WAIT_S = 0.5
 
 
 class Button:
@@ -24,10 +27,15 @@ class Button:
     def names(self) -> list[str]:
         return list(self._open)
 
-    @property
-    def wait_s(self) -> float:
-        """How long to leave before the next poll."""
-        return POLL_EVERY_S if self._open else SEARCH_EVERY_S
+    def wait(self) -> None:
+        """Until there may be a reason to poll again."""
+        seconds, changes = LONGEST_WAIT_S, select.poll()
+        for switch, gestures in self._open.values():
+            if switch.descriptor is None or gestures.under_way:
+                seconds = POLL_EVERY_S
+            if switch.descriptor is not None:
+                changes.register(switch.descriptor, select.POLLIN)
+        changes.poll(seconds * 1000)
 
     def poll(self, now_s: float) -> list[Gesture]:
         if now_s >= self._search_at_s:

@@ -1,6 +1,7 @@
 """Stand-ins for the lowest layer of each device. The real drivers run on top of them."""
 
 import errno
+import socket
 from collections import deque
 from dataclasses import dataclass
 from itertools import chain
@@ -111,13 +112,20 @@ class HandSwitch:
     """A switch that is worked by calling `set`, from any thread."""
 
     def __init__(self) -> None:
-        self._changes: deque[bool] = deque(maxlen=64)
+        self._hand, self._contacts = socket.socketpair()
+        self._hand.setblocking(False)
+        self._contacts.setblocking(False)
+        self.descriptor = self._contacts.fileno()
 
     def set(self, down: bool) -> None:
-        self._changes.append(down)
+        self._hand.send(bytes([down]))
 
     def read(self) -> list[bool]:
-        return [self._changes.popleft() for _ in range(len(self._changes))]
+        try:
+            return list(map(bool, self._contacts.recv(64)))
+        except BlockingIOError:
+            return []
 
     def close(self) -> None:
-        pass
+        self._hand.close()
+        self._contacts.close()

@@ -23,6 +23,11 @@ class Gestures:
         # The present hold has had its effect, so letting go means nothing.
         self._spent = False
 
+    @property
+    def under_way(self) -> bool:
+        """Whether time alone could make a gesture."""
+        return self._presses > 0
+
     def take(self, changes: list[bool], now_s: float) -> Gesture | None:
         """Call often, with or without changes. A long press fires while it is still held."""
         for down in changes:

@@ -24,6 +24,10 @@ SERIAL_BAUD = 9600
 
 
 class Switch(Protocol):
+    @property
+    def descriptor(self) -> int | None:
+        """Readable when there is a change. None if only polling can tell."""
+
     def read(self) -> list[bool]:
         """Changes since the last call, True for down. Never waits; `OSError` once it has gone."""
 
@@ -50,6 +54,7 @@ class GpioSwitch:
         # What the library makes of the kernel's EINVAL and EOPNOTSUPP.
         except (ValueError, NotImplementedError) as error:
             raise OSError(str(error)) from error
+        self.descriptor: int = self._request.fd
 
     def read(self) -> list[bool]:
         events = self._request.read_edge_events() if self._request.wait_edge_events(0) else []
@@ -62,6 +67,9 @@ class GpioSwitch:
 
 class SerialSwitch:
     """A board that sends "1" when pressed and "0" when let go, or a switch from RTS to CTS."""
+
+    # A change of CTS wakes nobody.
+    descriptor = None
 
     def __init__(self, path: Path) -> None:
         try:
@@ -94,14 +102,14 @@ class FootSwitch:
     """These are keyboards with one key. Whichever key it sends is the button."""
 
     def __init__(self, path: Path) -> None:
-        self._descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        self.descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
         # Keeps its keystrokes from the console; it works as a button either way.
         with suppress(OSError):
-            fcntl.ioctl(self._descriptor, GRAB, 1)
+            fcntl.ioctl(self.descriptor, GRAB, 1)
 
     def read(self) -> list[bool]:
         try:
-            events = os.read(self._descriptor, 64 * INPUT_EVENT.size)
+            events = os.read(self.descriptor, 64 * INPUT_EVENT.size)
         except BlockingIOError:
             return []
         return [
@@ -111,7 +119,7 @@ class FootSwitch:
         ]
 
     def close(self) -> None:
-        os.close(self._descriptor)
+        os.close(self.descriptor)
 
 
 def find_switches(

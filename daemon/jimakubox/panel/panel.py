@@ -69,7 +69,8 @@ class Panel:
         if (broken := list(self._button.errors)) != self._broken_switches:
             self._broken_switches = broken
             self._loop.call_soon_threadsafe(self._report_switches, broken)
-        return self._button.wait_s
+        self._button.wait()
+        return 0
 
     def _report_switches(self, broken: list[str]) -> None:
         remedies = (Wording(BUTTON_REMEDY.ja.format(n), BUTTON_REMEDY.en.format(n)) for n in broken)
