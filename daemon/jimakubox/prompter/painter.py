@@ -16,6 +16,19 @@ LEAST_HEIGHT_EMS = LINE_PITCH * (2 + 2 * NOTE_SIZE) + 0.1
 Content = tuple[Row | Banner | Card | None, int]
 
 
+class Picture:
+    def __init__(self, pixels: Pixels) -> None:
+        self.pixels = pixels
+        self._brightest = np.unravel_index(pixels.argmax(), pixels.shape)
+
+    def is_wiped_from(self, band: Pixels) -> bool:
+        """The text console clears the screen when it is switched to, or loads its font at boot.
+
+        One pixel is enough to tell, and a display's memory is slow to read.
+        """
+        return bool(self.pixels[self._brightest] and not band[self._brightest])
+
+
 class Painter:
     """For one geometry and one look. Make another when either changes."""
 
@@ -34,7 +47,7 @@ class Painter:
         # How many rows of captions fit.
         self.rows = max(1, self._body_height // self._pen.row_height)
         self._shown: dict[int, Content] = {}
-        self._pictures: dict[Content, Pixels] = {}
+        self._pictures: dict[Content, Picture] = {}
         screen[:] = 0
 
     def paint(self, scene: Scene) -> int:
@@ -42,15 +55,17 @@ class Painter:
         bands = self._bands(scene)
         # Kept while on the screen, so that scrolling draws one new row and copies the others.
         self._pictures = {
-            content: self._pictures[content] if content in self._pictures else self._draw(content)
+            content: self._pictures[content]
+            if content in self._pictures
+            else Picture(self._draw(content))
             for content in set(bands.values())
         }
         written = 0
         for top, content in bands.items():
             band, picture = self._canvas[top : top + content[1]], self._pictures[content]
-            if self._shown.get(top) != content or _is_wiped(band, picture):
-                band[:] = picture
-                written += picture.size
+            if self._shown.get(top) != content or picture.is_wiped_from(band):
+                band[:] = picture.pixels
+                written += band.size
         self._shown = bands
         return written
 
@@ -81,12 +96,3 @@ class Painter:
             case None:
                 return np.zeros((height, self._width), self.geometry.pixel_type)
         return self.geometry.pack(np.asarray(image))
-
-
-def _is_wiped(band: Pixels, picture: Pixels) -> bool:
-    """The text console clears the screen when its font is loaded at boot, or it is switched to.
-
-    One pixel is enough to tell, and a display's memory is slow to read.
-    """
-    brightest = np.unravel_index(picture.argmax(), picture.shape)
-    return bool(picture[brightest] and not band[brightest])
