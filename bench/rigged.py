@@ -4,6 +4,7 @@ BENCH_SLOWDOWN=4 makes the recogniser's engine take four times its CPU time.
 BENCH_HURRY=1 takes sound from the capture child as fast as the recogniser can use it, on a
 simulated clock. It prints that clock each minute, and beside each entry that reaches the board.
 In real time it prints the listener's reports instead.
+BENCH_CORE=0 keeps the daemon and its children on that core.
 """
 
 import asyncio
@@ -19,18 +20,17 @@ from jimakubox.pipeline import capture, recognition
 from jimakubox.pipeline.hearing import Sound
 from jimakubox.room import wiring
 from jimakubox.room.clock import StreamClock
-from jimakubox.speech import to_samples, to_seconds
+from jimakubox.speech import to_samples
+from jimakubox_hw.microphone import BLOCK_S
 
-RECOGNISER = "bench.rigged_recogniser"
 MINUTE = to_samples(60)
-QUIET_BATCH = recognition.QUIET_BATCH
 
 
 class Hurry:
     """Waiting costs nothing. Computing, in the daemon or the recogniser, costs its CPU time."""
 
     def __init__(self):
-        self.now = self.taken = self.due = self.last_update = 0
+        self.now = self.taken = self.due = 0
         self.room = None
         self.wanted, self.fed = asyncio.Event(), asyncio.Event()
 
@@ -59,18 +59,16 @@ class Hurry:
             yield child
 
     @asynccontextmanager
-    async def start_recogniser(self, _):
+    async def start_recogniser(self, module, **environment):
         async def receive(*patience):
             nonlocal used_s
             reply = await read(*patience)
             before, used_s = used_s, cpu_seconds(child.pid) + time.process_time()
-            if reply.updates:
-                self.last_update = self.now
             if before is not None:
                 await self.spend(used_s - before)
             return reply
 
-        async with start_child(RECOGNISER) as child:
+        async with start_child(module, **environment) as child:
             read, child.receive, used_s = child.receive, receive, None
             yield child
 
@@ -78,38 +76,35 @@ class Hurry:
         """Lets in the sound that would have come meanwhile, and at least one block."""
         while self.room.status.course_id is None:
             await asyncio.sleep(0.05)
-        if self.now - self.last_update > recognition.QUIET_AFTER:
-            seconds = max(seconds, to_seconds(QUIET_BATCH))
         before, self.now = self.now, max(self.now, self.taken) + to_samples(seconds)
         if self.now // MINUTE > before // MINUTE:
             print("minute", self.now // MINUTE, flush=True)
-        self.due = max(self.taken, self.now - to_samples(0.05))
+        self.due = max(self.taken, self.now - to_samples(BLOCK_S))
         self.fed.clear()
         self.wanted.set()
         await self.fed.wait()
 
 
 async def report_hearing(daemon):
-    def report(status):
-        hearing = status.hearing
+    def report(hearing):
         print(
             "hearing", time.monotonic(), hearing.now, hearing.heard, hearing.microphone, flush=True
         )
 
-    daemon.room.status_changed.connect(report)
+    daemon.room.heard.connect(report)
 
 
 def main():
+    if core := os.environ.get("BENCH_CORE"):
+        os.sched_setaffinity(0, [int(core)])
+    recognition.RECOGNISER = "bench.rigged_recogniser"
     simulator.WIDTH, simulator.HEIGHT = 1920, 1080
     if "BENCH_HURRY" in os.environ:
         hurry = Hurry()
         capture.start_child, recognition.start_child = hurry.start_capture, hurry.start_recogniser
-        # `spend` does the batching, or the two would wait for each other.
-        recognition.QUIET_BATCH = 1
         StreamClock.now = lambda _: hurry.now
         wiring.ATTACHMENTS.append(hurry.attach)
     else:
-        recognition.start_child = lambda _: start_child(RECOGNISER)
         wiring.ATTACHMENTS.append(report_hearing)
     return cli.main()
 

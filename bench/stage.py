@@ -15,10 +15,10 @@ from jimakubox.corpus.clips import load_clips
 from jimakubox.corpus.lecture import Lecture, build_lecture
 from jimakubox.pipeline.hearing import Hearing, MicrophoneState
 from jimakubox.speech import SAMPLE_RATE, Samples, to_samples
-from tests.alsa import BLOCK, RATE, Receiver
+from jimakubox_hw.microphone import BLOCK_S
+from tests.alsa import RATE, Receiver
 from tests.waiting import until
 
-BLOCK_S = BLOCK / RATE
 # After the speech, for the last captions to come.
 TAIL = to_samples(4)
 
@@ -43,7 +43,6 @@ class Stage:
 
     def play(self, samples: Samples) -> None:
         sound = soxr.resample(np.pad(samples, (0, TAIL)), SAMPLE_RATE, RATE)
-        sound = sound[: len(sound) // BLOCK * BLOCK]
         self.receiver.played_at.clear()
         self.receiver.play(sound, sound)
 

@@ -9,8 +9,11 @@ from contextlib import suppress
 
 import numpy as np
 
+from jimakubox_hw.microphone import BLOCK_S
+
 RATE = 48_000
-BLOCK = RATE // 20
+# The plug-in does not wait for the rest of a short read, so this must match what is asked for.
+BLOCK = round(RATE * BLOCK_S)
 
 
 def device_config(source):
@@ -50,14 +53,15 @@ class Receiver:
         self.config.unlink()
 
     def play(self, left, right):
-        self.blocks += [block.tobytes() for block in stereo(left, right).reshape(-1, BLOCK, 2)]
+        frames = np.pad(stereo(left, right), [(0, -len(left) % BLOCK), (0, 0)])
+        self.blocks += [block.tobytes() for block in frames.reshape(-1, BLOCK, 2)]
 
     def stream(self):
         due = time.monotonic()
         while not self.stopped.wait(due - time.monotonic()):
-            due += BLOCK / RATE
+            due += BLOCK_S
             # Whole blocks only, and only while somebody reads: a card keeps no backlog either.
-            if self.sending and self.unread() < 4 * BLOCK * 4:
+            if self.sending and self.unread() < 3 * BLOCK * 4:
                 with suppress(BlockingIOError):
                     os.write(self.pipe, self.next_block())
 

@@ -31,7 +31,7 @@ class Page:
         await self.socket.send_json({"type": kind, **fields})
 
     async def _read(self, message):
-        if message["type"] == "beat":
+        if message["type"] == "beat" and message["answer"]:
             await self.send("beat")
         elif message["type"] == "snapshot":
             self.lecture = message["lecture"]

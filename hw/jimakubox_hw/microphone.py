@@ -10,14 +10,14 @@ import time
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pyaudio
 
-BLOCK_S = 0.05
+BLOCK_S = 0.1
 # Past this the callback waits, the device overflows, and the next block says so.
-BLOCKS_QUEUED = 200
+BLOCKS_QUEUED = 100
 # `hw:` devices do not resample, and nearly every USB receiver runs at the first of these.
 RATES = (48_000, 44_100, 16_000)
 # ALSA's plug-ins claim 32 or 128 channels; a real receiver has at most a few.
@@ -41,16 +41,31 @@ class Block:
     after_loss: bool
 
 
-@dataclass(frozen=True)
 class Microphone:
-    name: str
-    rate: int
-    channels: int
-    _blocks: "queue.Queue[Block]"
+    def __init__(self, name: str, rate: int, channels: int) -> None:
+        self.name, self.rate, self.channels = name, rate, channels
+        # How many of the device's blocks are joined into one, to wake the reader less often.
+        self.batch = 1
+        self._waiting: list[Block] = []
+        self._blocks: queue.Queue[Block] = queue.Queue(BLOCKS_QUEUED)
 
     def read(self) -> Block:
         """Waits for ever if the device goes, since ALSA often reports nothing."""
         return self._blocks.get()
+
+    def deliver(self, pcm: bytes, _frames: int, _times: object, flags: int) -> tuple[None, int]:
+        """PortAudio calls this, from a thread of its own."""
+        block = Block(pcm, time.monotonic() - BLOCK_S, bool(flags & pyaudio.paInputOverflow))
+        if block.after_loss and self._waiting:
+            self._pass_on()
+        self._waiting.append(block)
+        if len(self._waiting) >= self.batch:
+            self._pass_on()
+        return None, pyaudio.paContinue
+
+    def _pass_on(self) -> None:
+        self._blocks.put(replace(self._waiting[0], pcm=b"".join(b.pcm for b in self._waiting)))
+        self._waiting.clear()
 
 
 def choose_device(devices: Sequence[DeviceInfo], wanted: str) -> DeviceInfo:
@@ -87,17 +102,11 @@ def open_microphone(wanted: str = "") -> Iterator[Microphone]:
 
 
 def _open(audio: pyaudio.PyAudio, device: DeviceInfo) -> Microphone:
-    blocks: queue.Queue[Block] = queue.Queue(BLOCKS_QUEUED)
-
-    def deliver(pcm: bytes, _frames: int, _times: object, flags: int) -> tuple[None, int]:
-        overflowed = bool(flags & pyaudio.paInputOverflow)
-        blocks.put(Block(pcm, time.monotonic() - BLOCK_S, overflowed))
-        return None, pyaudio.paContinue
-
     offered = device["maxInputChannels"]
     channels = offered if offered <= MOST_REAL_CHANNELS else 2
     refusal = None
     for rate in dict.fromkeys([*RATES, int(device["defaultSampleRate"])]):
+        microphone = Microphone(device["name"], rate, channels)
         try:
             audio.open(
                 rate=rate,
@@ -106,12 +115,12 @@ def _open(audio: pyaudio.PyAudio, device: DeviceInfo) -> Microphone:
                 input=True,
                 input_device_index=device["index"],
                 frames_per_buffer=round(rate * BLOCK_S),
-                stream_callback=deliver,
+                stream_callback=microphone.deliver,
             )
         except OSError as error:
             refusal = error
         else:
-            return Microphone(device["name"], rate, channels, blocks)
+            return microphone
     raise NoMicrophoneError(f"{device['name']} cannot be opened: {refusal}.")
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pyaudio
 import pytest
 
-from jimakubox_hw.microphone import NoMicrophoneError, choose_device, open_microphone
+from jimakubox_hw.microphone import Microphone, NoMicrophoneError, choose_device, open_microphone
 
 HDMI = {"name": "vc4-hdmi-0: MAI PCM i2s-hifi-0 (hw:0,0)", "maxInputChannels": 0}
 USB = {"name": "Wireless GO II RX: USB Audio (hw:2,0)", "maxInputChannels": 2}
@@ -48,7 +48,7 @@ def test_a_device_with_one_channel_is_opened_with_one_and_alsa_stays_quiet(tmp_p
     done = subprocess.run(
         [sys.executable, "-c", OPEN], env={"HOME": str(tmp_path)}, capture_output=True, text=True
     )
-    assert (done.stdout, done.stderr) == ("48000 1 4800\n", "")
+    assert (done.stdout, done.stderr) == ("48000 1 9600\n", "")
 
 
 def test_a_device_that_offers_only_44100_hz_is_opened_at_that(monkeypatch):
@@ -67,3 +67,16 @@ def test_a_device_that_offers_only_44100_hz_is_opened_at_that(monkeypatch):
     with open_microphone() as microphone:
         assert (microphone.rate, microphone.channels) == (44_100, 2)
         assert microphone.read().after_loss
+
+
+def test_blocks_are_joined_on_request_but_never_across_a_loss():
+    microphone = Microphone("mic", 48_000, 1)
+    microphone.batch = 3
+    for pcm in b"a b c d LOSS e f".split():
+        microphone.deliver(pcm, 1, {}, pyaudio.paInputOverflow * (pcm == b"LOSS"))
+    blocks = [microphone.read() for _ in range(3)]
+    assert [(b.pcm, b.after_loss) for b in blocks] == [
+        (b"abc", False),
+        (b"d", False),
+        (b"LOSSef", True),
+    ]

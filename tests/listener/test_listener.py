@@ -19,6 +19,7 @@ from jimakubox.pipeline.hearing import (
     Recording,
 )
 from jimakubox.pipeline.listener import Listener
+from jimakubox.pipeline.stillness import STILL_AFTER
 from jimakubox.speech import SAMPLE_RATE, to_samples
 from jimakubox_hw.microphone import BLOCK_S
 from tests.alsa import RATE, Receiver
@@ -109,6 +110,15 @@ async def test_a_voice_on_either_channel_of_a_real_alsa_device_is_heard(receiver
         await until(lambda: "ja5" in record.text)
     assert record.text == said([1, 2, 3, 4, 5])
     assert record.hearing.microphone_detail == "testmic"
+
+
+async def test_speech_that_follows_a_still_spell_is_heard_whole(receiver):
+    receiver.plug()
+    async with listening(Microphone("testmic")) as record:
+        await until(lambda: record.hearing.heard > STILL_AFTER + SAMPLE_RATE)
+        receiver.play(*[speak([1, 2, 3], RATE)] * 2)
+        await until(lambda: "ja3" in record.text)
+    assert record.text == said([1, 2, 3])
 
 
 async def test_a_receiver_may_come_late_go_and_come_back(receiver):

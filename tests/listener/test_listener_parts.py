@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
+from jimakubox.audio.files import load_audio
+from jimakubox.demo import demo_recording
 from jimakubox.pipeline.bookmark import Bookmark
 from jimakubox.pipeline.hearing import MicrophoneState, Sound
 from jimakubox.pipeline.signal_check import SignalCheck
+from jimakubox.pipeline.stillness import Stillness
 from jimakubox.pipeline.tape import Tape
 from jimakubox.speech import Heard, Update, to_samples
 from tests.listener.tones import speak
@@ -27,12 +30,22 @@ VOICE = speak([5] * 60, level=1.0)
     ],
     ids=["voice", "empty", "zeros", "offset", "faint", "overload", "knock", "gated", "switched-on"],
 )
-def test_signals_are_told_apart(samples, state):
+@pytest.mark.parametrize("size", [1468, 6400])
+def test_signals_are_told_apart(samples, state, size):
     check = SignalCheck()
-    for start in range(0, len(samples), 800):
-        block = samples[start : start + 800]
+    for start in range(0, len(samples), size):
+        block = samples[start : start + size]
         check.take(Sound(block, 0.0, np.abs(block).max()))
     assert check.state is state
+
+
+@pytest.mark.parametrize("floor", [0, 0.001, 0.02])
+def test_a_steady_room_is_still_until_somebody_speaks(floor):
+    stillness, room = Stillness(), floor * HISS
+    before = [stillness.take(block) for block in room.reshape(-1, 1600)]
+    assert not any(before[:29]) and all(before[31:])
+    speech = (room + load_audio(demo_recording("ja"))[: len(room)]).reshape(-1, 1600)
+    assert not any([stillness.take(block) for block in speech][10:])
 
 
 def test_the_tape_holds_exactly_the_newest_sound():

@@ -32,6 +32,7 @@ class Recorder:
         self._pieces: deque[tuple[int, int, Samples]] = deque()
         self._added = asyncio.Event()
         room.status_changed.connect(self._follow)
+        room.heard.connect(lambda _: self._follow(room.status))
         self._follow(room.status)
 
     async def save_for_ever(self) -> None:

@@ -50,11 +50,14 @@ class Leveller:
         self._floor = 1.0
 
     def level(self, samples: Samples) -> Samples:
-        levelled = np.nan_to_num(samples, nan=0.0, posinf=0.0, neginf=0.0)
-        for start in range(0, len(levelled), STEP):
-            step = levelled[start : start + STEP]
-            step *= self._gain(float(step.std()), to_seconds(len(step)))
-        return levelled
+        finite = np.where(np.isfinite(samples), samples, np.float32(0))
+        starts = np.arange(0, len(finite), STEP)
+        lengths = np.minimum(STEP, len(finite) - starts)
+        wide = finite.astype(np.float64)
+        means, powers = (np.add.reduceat(part, starts) / lengths for part in (wide, wide * wide))
+        levels = np.sqrt(np.maximum(powers - means * means, 0))
+        gains = map(self._gain, levels.tolist(), map(to_seconds, lengths.tolist()))
+        return finite * np.fromiter(gains, np.float32).repeat(lengths)
 
     def _gain(self, level: float, seconds: float) -> float:
         level = max(level, NOISE_CEILING_RMS / MAX_GAIN)

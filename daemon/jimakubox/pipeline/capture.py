@@ -118,11 +118,13 @@ class Capture:
             # Or every later time would be early by as much as was lost.
             self._tape_silence(until=sound.began)
         # By when it was spoken, not when it arrived: a block may cross the end of a pause.
-        if sound.began < self._private_until:
-            self._tape.append_silence(len(sound.samples))
+        private_s = min(self._private_until - sound.began, to_seconds(len(sound.samples)))
+        private = to_samples(max(0.0, private_s))
+        if private:
+            self._tape.append_silence(private)
         else:
-            self._tape.append(sound.samples)
             self._signal.take(sound)
+        self._tape.append(sound.samples[private:])
         if isinstance(self._source, Recording):
             self._source = replace(self._source, start=self._source.start + len(sound.samples))
         self._taped_until = sound.began + to_seconds(len(sound.samples))

@@ -9,10 +9,12 @@ import numpy as np
 from jimakubox.audio.level import Mixer
 from jimakubox.children.link import Link, serve
 from jimakubox.pipeline.hearing import Absent, Ended, Microphone, Opened, Recording, Sound
+from jimakubox.pipeline.stillness import Stillness
 from jimakubox.speech import SAMPLE_RATE, Samples, to_samples, to_seconds
 
 SEARCH_EVERY_S = 0.5
-PLAY_BLOCK = to_samples(0.05)
+PLAY_BLOCK = to_samples(0.1)
+BLOCKS_WHEN_STILL = 4
 FULL_SCALE = 32768
 
 
@@ -34,14 +36,15 @@ def _record(link: Link, source: Microphone) -> NoReturn:
         try:
             with open_microphone(source.name) as microphone:
                 link.send(Opened(microphone.name))
-                mixer = Mixer()
+                mixer, stillness = Mixer(), Stillness()
                 resampler = soxr.ResampleStream(microphone.rate, SAMPLE_RATE, 1)
                 while True:
                     block = microphone.read()
                     frames = np.frombuffer(block.pcm, np.int16).reshape(-1, microphone.channels)
-                    channels = (frames.T / FULL_SCALE).astype(np.float32)
+                    channels = np.divide(frames.T, FULL_SCALE, dtype=np.float32, order="C")
                     samples = resampler.resample_chunk(mixer.mix(channels))
                     link.send(Sound(samples, block.began, _peak(channels), block.after_loss))
+                    microphone.batch = BLOCKS_WHEN_STILL if stillness.take(samples) else 1
         except NoMicrophoneError as error:
             link.send(Absent(str(error)))
             time.sleep(SEARCH_EVERY_S)

@@ -1,7 +1,7 @@
 """What the listener reports, and what passes between it and its two children."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -30,13 +30,16 @@ class RecogniserState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Hearing:
-    """How listening is going. The stream clock runs on through pauses and faults."""
+    """How listening is going. The stream clock runs on through pauses and faults.
 
-    now: int = 0
+    Two reports are equal if only their meters differ, as those never rest.
+    """
+
+    now: int = field(default=0, compare=False)
     # How far the recogniser has got.
-    heard: int = 0
+    heard: int = field(default=0, compare=False)
     # For a meter: 0 at -60 dBFS or less, 1 at full scale.
-    level: float = 0.0
+    level: float = field(default=0.0, compare=False)
     microphone: MicrophoneState = MicrophoneState.STARTING
     # The device's name, or why there is none.
     microphone_detail: str = ""
@@ -44,7 +47,7 @@ class Hearing:
     # When it has failed: the cause and the remedy.
     recogniser_detail: str = ""
     # The share of the time that the recogniser is busy.
-    load: float = 0.0
+    load: float = field(default=0.0, compare=False)
     # It is running, but so slowly that the screens must say why they are not moving.
     behind: bool = False
     paused: bool = False

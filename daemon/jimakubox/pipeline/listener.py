@@ -1,7 +1,7 @@
 """Live recognition: sound from a source, through two supervised children, to updates."""
 
 import asyncio
-import time
+from collections import deque
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +14,8 @@ from jimakubox.recogniser.engine import Engine
 from jimakubox.recogniser.registry import open_engine
 from jimakubox.speech import Samples, Update
 
-REPORT_EVERY_S = 0.1
+# A report follows each block of sound, and comes this often when there is none.
+REPORT_EVERY_S = 0.5
 
 
 class Listener:
@@ -31,13 +32,14 @@ class Listener:
         threads: int = 1,
         opener: Callable[[str, str, int], Engine] = open_engine,
     ) -> None:
-        grown = asyncio.Event()
+        # Set when there is more sound, or an update.
+        self._news = asyncio.Event()
         self._source = source
-        self._updates: asyncio.Queue[Update] = asyncio.Queue()
+        self._updates: deque[Update] = deque()
         self._tape = Tape()
-        self._capture = Capture(source, self._tape, grown)
+        self._capture = Capture(source, self._tape, self._news)
         choice = EngineChoice(engine, lang, threads, opener)
-        self._recognition = Recognition(choice, self._tape, grown, self._updates.put_nowait)
+        self._recognition = Recognition(choice, self._tape, self._news, self._give)
 
     async def events(self) -> AsyncGenerator[Update | Hearing, None]:
         """Runs the children until closed or cancelled. Silence follows the end of a recording.
@@ -45,22 +47,22 @@ class Listener:
         Raises `UserError` for a recording that cannot be played, after any part that can.
         """
         tasks = [asyncio.create_task(self._recognition.run()), asyncio.create_task(self._record())]
-        report_at = time.monotonic()
         try:
             while True:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(report_at - time.monotonic()):
-                        update = await self._updates.get()
-                    yield update
-                if time.monotonic() >= report_at and self._updates.empty():
-                    report_at = time.monotonic() + REPORT_EVERY_S
-                    for task in filter(asyncio.Task.done, tasks):
-                        task.result()
-                    self._capture.keep_time()
-                    hearing = self._hearing()
-                    if hearing.finished and self._capture.error:
-                        raise self._capture.error
-                    yield hearing
+                while self._updates:
+                    yield self._updates.popleft()
+                for task in filter(asyncio.Task.done, tasks):
+                    task.result()
+                self._capture.keep_time()
+                hearing = self._hearing()
+                if hearing.finished and self._capture.error:
+                    raise self._capture.error
+                yield hearing
+                if not self._updates:
+                    self._news.clear()
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(REPORT_EVERY_S):
+                            await self._news.wait()
         finally:
             for task in tasks:
                 task.cancel()
@@ -84,6 +86,10 @@ class Listener:
     def replay(self, start: int, end: int) -> Samples:
         """As much of the span as lies within the last minute; a pause is silence."""
         return self._tape.read(start, end)
+
+    def _give(self, update: Update) -> None:
+        self._updates.append(update)
+        self._news.set()
 
     async def _record(self) -> None:
         if isinstance(self._source, Recording):

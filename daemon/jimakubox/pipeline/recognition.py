@@ -21,9 +21,13 @@ RETRY_S = 5.0
 FAR_BEHIND = to_samples(8)
 # Kept clear of the tape's oldest end, which is being overwritten.
 TAPE_MARGIN = to_samples(5)
-# After this long with nothing to report, sound goes in batches, since in silence the requests
-# cost more than the listening. An engine has nothing to say on so little new speech anyway.
-QUIET_AFTER, QUIET_BATCH = to_samples(3), to_samples(0.25)
+RECOGNISER = "jimakubox.pipeline.recogniser_process"
+# Each pass reads all the weights, which is quicker from huge pages, and makes 40 MB of arrays,
+# which glibc would hand back and fault in again. See its manual's "Memory Allocation Tunables".
+MALLOC = ":".join(
+    f"glibc.malloc.{setting}"
+    for setting in ("hugetlb=1", "mmap_threshold=32000000", "trim_threshold=64000000")
+)
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +80,7 @@ class Recognition:
 
     async def _try_a_child(self) -> None:
         try:
-            async with start_child("jimakubox.pipeline.recogniser_process") as child:
+            async with start_child(RECOGNISER, GLIBC_TUNABLES=MALLOC) as child:
                 child.send(self.choice)
                 await child.receive(STARTING_PATIENCE_S, STARTING_CPU_S)
                 self.state, self.detail = RecogniserState.OK, ""
@@ -101,11 +105,9 @@ class Recognition:
 
     async def _feed(self, child: Child) -> None:
         position = self._find_place()
-        reported_at = position
         terms: tuple[str, ...] = ()
         while True:
-            batch = QUIET_BATCH if position - reported_at > QUIET_AFTER else 1
-            while self._tape.end < position + batch and not self._tape.cuts:
+            while self._tape.end <= position and not self._tape.cuts:
                 self._grown.clear()
                 await self._grown.wait()
             if position < self._tape.start:
@@ -117,8 +119,7 @@ class Recognition:
             child.send(Request(samples, cut is not None, new_terms, self._failures))
             self._failed_before = max(self._failed_before, end)
             # A child that spins ends itself: see `SpinGuard`.
-            self._take(reply := await child.receive(PATIENCE_S, math.inf))
-            reported_at = end if reply.updates else reported_at
+            self._take(await child.receive(PATIENCE_S, math.inf))
             position, self.heard = end, max(self.heard, end)
             if end >= self._failed_before:
                 self._failures = 0

@@ -11,8 +11,8 @@ from jimakubox.recogniser.engine import Engine
 from jimakubox.recogniser.paced import Recogniser
 from jimakubox.speech import Phrase, Samples, Update, to_samples
 
-# About what a microphone delivers at a time.
-BLOCK = to_samples(0.064)
+# What a microphone delivers at a time.
+BLOCK = to_samples(0.1)
 OFFLINE_BLOCK = to_samples(1.024)
 
 

@@ -1,14 +1,16 @@
 """Telling a dead transmitter, a faint voice and an overloaded one from a good signal."""
 
-import math
 from collections import deque
 from itertools import pairwise
 
-from jimakubox.audio.level import rms
-from jimakubox.pipeline.hearing import MicrophoneState, Sound
+import numpy as np
 
-# In blocks of about 50 ms. Receivers with a noise gate send pure silence between sentences,
-# so a short memory would report every pause as a dead transmitter.
+from jimakubox.pipeline.hearing import MicrophoneState, Sound
+from jimakubox.speech import to_samples
+
+BLOCK = to_samples(0.05)
+# Receivers with a noise gate send pure silence between sentences, so a short memory would
+# report every pause as a dead transmitter.
 MEMORY_BLOCKS = 200
 CLIPPING_BLOCKS = 60
 METER_BLOCKS = 4
@@ -21,7 +23,7 @@ SPEECH_SWING_DB = 12.0
 SPEECH_SWINGS = 3
 CLIPPED_PEAK = 0.999
 # One knock on the microphone is not an overload.
-CLIPPED_BLOCKS = 6
+CLIPPED_SOUNDS = 4
 METER_FLOOR_DB = -60.0
 
 
@@ -32,11 +34,12 @@ class SignalCheck:
         self._clipped: deque[bool] = deque(maxlen=CLIPPING_BLOCKS)
 
     def take(self, sound: Sound) -> None:
-        if len(sound.samples):
-            level_db = 20 * math.log10(max(rms(sound.samples - sound.samples.mean()), 1e-6))
-            self._levels_db.append(level_db)
-            self._recent_db.append(level_db)
-            self._clipped.append(sound.peak >= CLIPPED_PEAK)
+        if count := round(len(sound.samples) / BLOCK):
+            blocks = sound.samples[: len(sound.samples) // count * count].reshape(count, -1)
+            levels_db = (20 * np.log10(np.maximum(blocks.std(axis=1), 1e-6))).tolist()
+            self._levels_db += levels_db
+            self._recent_db += levels_db
+            self._clipped += [sound.peak >= CLIPPED_PEAK, *[False] * (count - 1)]
 
     @property
     def level(self) -> float:
@@ -45,7 +48,7 @@ class SignalCheck:
 
     @property
     def state(self) -> MicrophoneState:
-        if sum(self._clipped) >= CLIPPED_BLOCKS:
+        if sum(self._clipped) >= CLIPPED_SOUNDS:
             return MicrophoneState.CLIPPING
         if len(self._levels_db) < MEMORY_BLOCKS:
             return MicrophoneState.OK

@@ -33,7 +33,8 @@ class Tape:
     def append(self, samples: Samples) -> None:
         self.end += len(samples)
         tail = samples[-len(self._ring) :]
-        self._ring.put(np.arange(self.end - len(tail), self.end) % len(self._ring), tail)
+        before, after = self._span(self.end - len(tail), self.end)
+        before[:], after[:] = tail[: len(before)], tail[len(before) :]
 
     def append_silence(self, count: int) -> None:
         held = min(count, len(self._ring))
@@ -46,4 +47,9 @@ class Tape:
     def read(self, start: int, end: int) -> Samples:
         """As much of the span as is still held."""
         start = min(max(start, self.start), self.end)
-        return self._ring[np.arange(start, min(max(start, end), self.end)) % len(self._ring)]
+        return np.concatenate(self._span(start, min(max(start, end), self.end)))
+
+    def _span(self, start: int, end: int) -> tuple[Samples, Samples]:
+        """Views of its parts before and after the ring's seam."""
+        before = self._ring[start % len(self._ring) :][: end - start]
+        return before, self._ring[: end - start - len(before)]

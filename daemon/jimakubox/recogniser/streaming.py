@@ -16,12 +16,13 @@ BEFORE_ONSET = to_samples(0.4)
 PAUSE = to_samples(0.22)
 SILENCE = to_samples(1.0)
 FIRST_READING = to_samples(0.7)
+# Sound comes in tenths of a second, so each step is rounded up to one.
 STEP = to_samples(0.44)
 # Passes over a doubtful word cost the most, and it has to wait for more audio in any case.
 DOUBT = 0.3
-STEP_IN_DOUBT = to_samples(0.57)
+STEP_IN_DOUBT = to_samples(0.55)
 LONGEST_STEP = to_samples(2.5)
-REMEMBERED = to_samples(31)
+REMEMBERED, REMEMBERED_IN_SILENCE = to_samples(31), to_samples(1)
 # This much voice with no text for it is a gap.
 UNWRITTEN_S = 1.5
 
@@ -59,7 +60,8 @@ class StreamingEngine:
         self._next_reading = 0
 
     def hear(self, samples: Samples, *, spare: bool) -> list[Update]:
-        self._track.forget_before(self._track.end - REMEMBERED)
+        remembered = REMEMBERED_IN_SILENCE if self._state is _State.SILENT else REMEMBERED
+        self._track.forget_before(self._track.end - remembered)
         now = self._track.end
         chances = self._detector.probabilities(samples)
         self._track.add(samples, chances)

@@ -4,11 +4,17 @@ import asyncio
 import contextlib
 import time
 
+from jimakubox.errors import UserError
+from jimakubox.pipeline.hearing import RecogniserState
+from jimakubox.recogniser.registry import verify_engine
+from jimakubox.room.faults import damaged_model_fault
 from jimakubox.room.room import Room
+from jimakubox.speech import to_samples, to_seconds
 from jimakubox.store.database import StoreError
 from jimakubox.store.expiry import age_lectures, delete_expired, trusted_time
 
-TICK_SECONDS = 0.1
+# Each of the listener's reports is a tick too.
+LONGEST_TICK = to_samples(1)
 SWEEP_SECONDS = 600
 # `jimakubox course` may add a course while the daemon runs.
 COURSES_SECONDS = 5
@@ -17,7 +23,9 @@ COURSES_SECONDS = 5
 async def tick_for_ever(room: Room) -> None:
     while True:
         room.tick()
-        await asyncio.sleep(TICK_SECONDS)
+        board = room.board
+        holds = [board.deadline(entry) - board.now for entry in board.queue() if entry.held]
+        await asyncio.sleep(to_seconds(min([LONGEST_TICK, *holds])))
 
 
 async def watch_courses(room: Room) -> None:
@@ -27,6 +35,24 @@ async def watch_courses(room: Room) -> None:
         if room.store.trouble is None:
             with contextlib.suppress(StoreError):
                 await room.reload_courses()
+
+
+async def verify_models(room: Room) -> None:
+    """Each model that the room comes to use, once it has loaded: captions do not wait for this."""
+    changed, verified = asyncio.Event(), None
+    room.status_changed.connect(lambda _: changed.set())
+    while True:
+        changed.clear()
+        model = room.engine, room.status.language
+        if model == verified or room.status.hearing.recogniser is not RecogniserState.OK:
+            await changed.wait()
+            continue
+        try:
+            await asyncio.to_thread(verify_engine, *model)
+            room.set_faults("model")
+        except UserError as error:
+            room.set_faults("model", damaged_model_fault(str(error)))
+        verified = model
 
 
 async def expire_lectures(room: Room) -> None:

@@ -55,6 +55,8 @@ class Room:
         self.changed: Signal[list[Entry]] = Signal()
         self.edited: Signal[Edited] = Signal()
         self.status_changed: Signal[Status] = Signal()
+        # Each of the listener's reports. Its meters alone are no change of status.
+        self.heard: Signal[Hearing] = Signal()
         self.draft_changed: Signal[str] = Signal()
         # A student said "I missed that", about this entry or about none in particular.
         self.missed: Signal[int | None] = Signal()
@@ -118,7 +120,8 @@ class Room:
     def hear(self, hearing: Hearing) -> None:
         self._gauges.hearing = hearing
         self.clock.report(hearing.now)
-        self.refresh()
+        self.tick()
+        self.heard.emit(hearing)
 
     def tick(self) -> None:
         if self._silence.tick(self.clock.now(), attended=bool(self.board.seat.editors)):
@@ -191,10 +194,9 @@ class Room:
         self.lectern.set_courses(await self.store.call(list_courses))
 
     def refresh(self) -> None:
-        status = self._snapshot()
-        if status != self.status:
-            self.status = status
-            self.status_changed.emit(status)
+        before, self.status = self.status, self._snapshot()
+        if self.status != before:
+            self.status_changed.emit(self.status)
 
     @property
     def _starts_on_speech(self) -> bool:

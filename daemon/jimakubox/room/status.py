@@ -46,7 +46,7 @@ class Status:
     away: bool
     manual: bool
     backlog: int
-    # The listener's latest report, which changes ten times a second.
+    # The listener's latest report, which comes up to ten times a second.
     hearing: Hearing
     # From the end of a phrase as spoken to its reaching the board, over the last few.
     delay_seconds: float | None

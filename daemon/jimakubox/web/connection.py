@@ -17,9 +17,9 @@ MAX_MESSAGE_BYTES = 16 * 1024
 # A page this far behind is cut off. It reconnects and starts again from a snapshot.
 MAX_UNSENT_CHARACTERS = 512 * 1024
 MESSAGE_BURST, MESSAGES_PER_SECOND = 100, 25
-# Pages answer each beat. They are not left to their own timers, which a browser may slow.
+# Pages answer when asked. They are not left to their own timers, which a browser may slow.
 BEAT_SECONDS = 1.0
-BEAT = encode({"type": "beat"})
+BEAT, BEAT_TO_ANSWER = (encode({"type": "beat", "answer": asks}) for asks in (False, True))
 EXPECTED = (WSMsgType.TEXT, WSMsgType.PING, WSMsgType.PONG)
 
 

@@ -14,7 +14,7 @@ from jimakubox.errors import UserError
 from jimakubox.room.choices import PROMPTER_KEYS
 from jimakubox.room.room import Room
 from jimakubox.speech import to_seconds
-from jimakubox.web.connection import BEAT, Connection
+from jimakubox.web.connection import BEAT_TO_ANSWER, Connection
 from jimakubox.web.editor_requests import control, edit_in
 from jimakubox.web.messages import Message, encode, misunderstood, whole_number
 from jimakubox.web.refusals import RefusedError, reasons
@@ -41,6 +41,7 @@ class Editors:
         self._status_sent: dict[str, Any] = {}
         room.changed.connect(self._show)
         room.status_changed.connect(lambda _: self._show_status())
+        room.heard.connect(lambda _: self._show_vitals())
         room.draft_changed.connect(lambda text: self._broadcast({"type": "draft", "text": text}))
         room.missed.connect(lambda entry: self._broadcast({"type": "missed", "entry": entry}))
         room.announced.connect(lambda text: self._broadcast({"type": "flash", **asdict(text)}))
@@ -52,7 +53,7 @@ class Editors:
     def beat(self) -> None:
         self._show_status()
         for connection in filter(self._allowed, self._editors):
-            connection.send(BEAT)
+            connection.send(BEAT_TO_ANSWER)
 
     async def _serve(self, request: web.Request) -> web.StreamResponse:
         if len(self._editors) >= MAX_CONNECTIONS:
@@ -136,10 +137,13 @@ class Editors:
         if self._room.status.lecture_id != self._lecture_id:
             self._lecture_id = self._room.status.lecture_id
             self._broadcast(self._snapshot())
+        if self._editors and (status := self._status()) != self._status_sent:
+            self._status_sent = status
+            self._broadcast(status)
+        self._show_vitals()
+
+    def _show_vitals(self) -> None:
         if self._editors:
-            if (status := self._status()) != self._status_sent:
-                self._status_sent = status
-                self._broadcast(status)
             self._broadcast(self._vitals())
 
     def _now(self) -> float:

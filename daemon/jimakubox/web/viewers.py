@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import asdict
+from itertools import cycle
 from typing import Any
 
 from aiohttp import web
@@ -11,7 +12,7 @@ from jimakubox.access.limits import Allowance, Allowances
 from jimakubox.board.entry import Entry, Method
 from jimakubox.room.room import Room
 from jimakubox.room.status import Status
-from jimakubox.web.connection import BEAT, Connection
+from jimakubox.web.connection import BEAT, BEAT_TO_ANSWER, Connection
 from jimakubox.web.guard import Caller
 from jimakubox.web.layouts import Layout, Shape
 from jimakubox.web.messages import Message, encode, misunderstood, whole_number
@@ -23,6 +24,8 @@ COLUMNS = range(4, 61)
 # Kept up to date with nobody watching, so that a phone that wakes finds its lines unchanged.
 IDLE_LAYOUTS = 24
 SILENCE_SECONDS = 20
+# Each answer wakes the box, and a viewer that has gone holds nothing up.
+ANSWERED_EVERY_BEATS = 6
 MISSED_EVERY_SECONDS = 3
 # Joining and scrolling back cost milliseconds each, on the loop that also carries captions.
 PAGE_BURST, PAGES_PER_SECOND = 250, 5
@@ -33,6 +36,7 @@ class Viewers:
         self._room, self._site = room, site
         self._layouts: dict[Shape, Layout] = {}
         self._pages = Allowances(PAGE_BURST, PAGES_PER_SECOND)
+        self._beats = cycle([BEAT_TO_ANSWER, *[BEAT] * (ANSWERED_EVERY_BEATS - 1)])
         self._state = _state(room.status)
         self._room_code = room.room_code
         room.changed.connect(self._show)
@@ -45,8 +49,9 @@ class Viewers:
 
     def beat(self) -> None:
         self._turn_away_strangers()
+        beat = next(self._beats)
         for viewer in self.connections():
-            viewer.send(BEAT)
+            viewer.send(beat)
 
     async def _serve(self, request: web.Request) -> web.StreamResponse:
         shape = _shape(request)

@@ -39,8 +39,8 @@ export class Link {
       const message = JSON.parse(event.data);
       this.#heardAt = Date.now();
       this.#setUp(true);
-      if (message.type === "beat") this.send(message);
-      else this.#options.receive(message);
+      if (message.type !== "beat") this.#options.receive(message);
+      else if (message.answer) this.send({ type: "beat" });
     };
   }
 
