@@ -1,6 +1,5 @@
 import re
 import ssl
-import subprocess
 from contextlib import suppress
 
 import aiohttp
@@ -243,12 +242,8 @@ async def test_the_password_is_chosen_not_given(hall):
     assert await role_of(later) == "anyone"
 
 
-async def test_the_owners_certificate_gives_tls_and_secure_cookies(tmp_path):
-    certificate, key = str(tmp_path / "cert.pem"), str(tmp_path / "key.pem")
-    make = (
-        "openssl req -x509 -newkey ed25519 -nodes -subj /CN=box -addext subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run([*make.split(), "-out", certificate, "-keyout", key], check=True)
+async def test_the_owners_certificate_gives_tls_and_secure_cookies(tmp_path, certificate_and_key):
+    certificate, key = certificate_and_key
     async with (
         open_hall(tmp_path, certificate=certificate, private_key=key) as hall,
         aiohttp.ClientSession() as client,

@@ -67,13 +67,11 @@ def test_a_service_listens_on_an_address_that_comes_later(tmp_path):
     assert '"ok": true' in done.stdout and done.stdout.endswith("typed\n")
 
 
-async def test_unfinished_tls_handshakes_give_way_to_people(tmp_path, monkeypatch):
+async def test_unfinished_tls_handshakes_give_way_to_people(
+    tmp_path, monkeypatch, certificate_and_key
+):
     monkeypatch.setattr(entrance, "MAX_CONNECTIONS", 10)
-    certificate, key = str(tmp_path / "cert.pem"), str(tmp_path / "key.pem")
-    make = (
-        "openssl req -x509 -newkey ed25519 -nodes -subj /CN=b -addext subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run([*make.split(), "-out", certificate, "-keyout", key], check=True)
+    certificate, key = certificate_and_key
     async with (
         open_hall(tmp_path, certificate=certificate, private_key=key) as hall,
         aiohttp.ClientSession(
