@@ -166,3 +166,13 @@ def test_the_stand_in_keeps_room_codes_working(db, tmp_path, still_open):
         db.close()
     with closing(open_stand_in(tmp_path)) as stand_in:
         assert list_courses(stand_in) == [course]
+
+
+async def test_only_the_daemon_checkpoints_and_its_log_stays_small(tmp_path):
+    async with Store(tmp_path) as store:
+        with closing(open_database(tmp_path)) as command:
+            assert command.execute("PRAGMA wal_autocheckpoint").fetchone()[0] == 0
+        for number in range(30):
+            store.keep_state("large", str(number % 10) * 500_000)
+            assert await store.flush()
+        assert (tmp_path / f"{FILE_NAME}-wal").stat().st_size < 6_000_000

@@ -80,6 +80,8 @@ def _connect(path: Path | str) -> sqlite3.Connection:
             # FULL, because pulling the plug is the usual way to stop the box.
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            # See `checkpoint_automatically`.
+            "PRAGMA wal_autocheckpoint = 0;"
         )
         if version == 0:
             schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
@@ -88,6 +90,15 @@ def _connect(path: Path | str) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def checkpoint_automatically(db: sqlite3.Connection) -> None:
+    """For the daemon's connection alone. The log is also emptied when the last one closes.
+
+    Before SQLite 3.51.3, a checkpoint that begins just after another's can race a write and damage
+    the file (the "WAL-reset bug"). `scrub` differs, as it keeps writers out.
+    """
+    db.execute("PRAGMA wal_autocheckpoint = 1000")
 
 
 def scrub(db: sqlite3.Connection) -> None:

@@ -12,7 +12,13 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from jimakubox.errors import UserError
-from jimakubox.store.database import failure, open_database, open_stand_in, set_state
+from jimakubox.store.database import (
+    checkpoint_automatically,
+    failure,
+    open_database,
+    open_stand_in,
+    set_state,
+)
 
 log = logging.getLogger(__name__)
 
@@ -123,6 +129,7 @@ class Store:
     def _open(self) -> None:
         try:
             self._db = open_database(self.state_dir)
+            checkpoint_automatically(self._db)
         except UserError as error:
             log.error("%s Captions go on, but nothing is saved.", error)
             self._db = open_stand_in(self.state_dir)
