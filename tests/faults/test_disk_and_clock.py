@@ -17,7 +17,6 @@ from jimakubox.course import routes as course
 from jimakubox.demo import demo_recording
 from jimakubox.pipeline.hearing import Recording
 from jimakubox.room.feed import Feed
-from jimakubox.room.housekeeping import verify_models
 from jimakubox.speech import to_samples
 from jimakubox.store.courses import create_course
 from jimakubox.store.database import FILE_NAME, open_database
@@ -102,8 +101,9 @@ def damage_model(tmp_path, whisper_base, monkeypatch):
 
 async def play_demo(daemon):
     recording = Recording(demo_recording("ja"))
-    daemon.spawn(Feed(daemon.room, recording, lambda _: ("whisper-base", 1)).run)
-    daemon.spawn(lambda: verify_models(daemon.room))
+    feed = Feed(daemon.room, recording, lambda _: ("whisper-base", 1))
+    daemon.spawn(feed.run)
+    daemon.spawn(feed.verify_models)
 
 
 async def test_damaged_weights_that_still_load_are_shown_and_captions_go_on(tmp_path, damage_model):

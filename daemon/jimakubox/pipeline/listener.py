@@ -7,7 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from jimakubox.pipeline.capture import Capture
-from jimakubox.pipeline.hearing import EngineChoice, Hearing, MicrophoneState, Recording, Source
+from jimakubox.pipeline.hearing import (
+    EngineChoice,
+    Hearing,
+    MicrophoneState,
+    RecogniserState,
+    Recording,
+    Source,
+)
 from jimakubox.pipeline.recognition import Recognition
 from jimakubox.pipeline.tape import Tape
 from jimakubox.recogniser.engine import Engine
@@ -67,6 +74,11 @@ class Listener:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
+
+    @property
+    def loaded(self) -> EngineChoice | None:
+        recognition = self._recognition
+        return recognition.choice if recognition.state is RecogniserState.OK else None
 
     def pause(self) -> None:
         """What was said before is still captioned. Until `resume`, sound is dropped on arrival."""

@@ -11,8 +11,8 @@ from jimakubox.language import get_language
 from jimakubox.pipeline.captioner import Captioner
 from jimakubox.pipeline.hearing import Hearing, Source
 from jimakubox.pipeline.listener import Listener
-from jimakubox.recogniser.registry import prepare_engine
-from jimakubox.room.faults import recogniser_fault
+from jimakubox.recogniser.registry import prepare_engine, verify_engine
+from jimakubox.room.faults import damaged_model_fault, recogniser_fault
 from jimakubox.room.room import Room
 from jimakubox.speech import GAP_MARK, Label, Phrase, Update
 
@@ -70,6 +70,21 @@ class Feed:
             except UserError as error:
                 self._room.set_faults("language", recogniser_fault(str(error)))
             self.listener.set_language(language, self._room.engine)
+
+    async def verify_models(self) -> None:
+        """Each one after it has loaded, so that captions do not wait for this."""
+        changed, verified = asyncio.Event(), None
+        self._room.status_changed.connect(lambda _: changed.set())
+        while True:
+            changed.clear()
+            if (model := self.listener.loaded) and model != verified:
+                try:
+                    await asyncio.to_thread(verify_engine, model.name, model.lang)
+                    self._room.set_faults("model")
+                except UserError as error:
+                    self._room.set_faults("model", damaged_model_fault(str(error)))
+                verified = model
+            await changed.wait()
 
     def _follow_course(self) -> None:
         """Each course has a retrained triage of its own."""

@@ -4,10 +4,6 @@ import asyncio
 import contextlib
 import time
 
-from jimakubox.errors import UserError
-from jimakubox.pipeline.hearing import RecogniserState
-from jimakubox.recogniser.registry import verify_engine
-from jimakubox.room.faults import damaged_model_fault
 from jimakubox.room.room import Room
 from jimakubox.speech import to_samples, to_seconds
 from jimakubox.store.database import StoreError
@@ -35,24 +31,6 @@ async def watch_courses(room: Room) -> None:
         if room.store.trouble is None:
             with contextlib.suppress(StoreError):
                 await room.reload_courses()
-
-
-async def verify_models(room: Room) -> None:
-    """Each model that the room comes to use, once it has loaded: captions do not wait for this."""
-    changed, verified = asyncio.Event(), None
-    room.status_changed.connect(lambda _: changed.set())
-    while True:
-        changed.clear()
-        model = room.engine, room.status.language
-        if model == verified or room.status.hearing.recogniser is not RecogniserState.OK:
-            await changed.wait()
-            continue
-        try:
-            await asyncio.to_thread(verify_engine, *model)
-            room.set_faults("model")
-        except UserError as error:
-            room.set_faults("model", damaged_model_fault(str(error)))
-        verified = model
 
 
 async def expire_lectures(room: Room) -> None:

@@ -91,7 +91,7 @@ async def run_daemon(plan: Plan, source: Source, choose_engine: ChooseEngine) ->
     async def attach_feed(daemon: Daemon) -> None:
         feeds.append(Feed(daemon.room, source, choose_engine))
         daemon.spawn(feeds[0].follow_language)
-        daemon.spawn(partial(housekeeping.verify_models, daemon.room))
+        daemon.spawn(feeds[0].verify_models)
 
     feeds: list[Feed] = []
     async with open_daemon(plan, [attach_feed, *ATTACHMENTS]) as daemon:
