@@ -43,7 +43,9 @@ def _draw_overview(draw: ImageDraw.ImageDraw, face: Overview) -> None:
         left = step * METER_PITCH
         draw.rectangle((left, 14 if step < face.meter else 22, left + 3, 22), 255)
     draw.text((WIDTH, 23), face.delay, 255, small, "rs")
-    end = row_ends(face.message, ROW_CELLS, set())[0]
+    # One character alone on the second row would look like a mistake.
+    orphan = ROW_CELLS < cells(face.message) <= ROW_CELLS + 2
+    end = row_ends(face.message, ROW_CELLS - 6 * orphan, set())[0]
     first, rest = face.message[:end], _fit(face.message[end:])
     if face.is_fault:
         draw.rectangle((0, 31 if rest else 46, WIDTH, HEIGHT), 255)
