@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN_PACKAGES := python3-venv python3-dev build-essential portaudio19-dev libatomic1 \
 	fonts-morisawa-bizud-gothic
-TEST_PACKAGES := chromium fonts-noto-cjk openssl shellcheck systemd zbar-tools
+TEST_PACKAGES := chromium fonts-noto-cjk iproute2 openssl shellcheck systemd zbar-tools
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
 	apt-get -o DPkg::Lock::Timeout=300 -qq
 

@@ -1,6 +1,7 @@
 """Speed and accuracy in real time with everything on, beside the simulated clock's figures.
 
-`taskset -c 0 python -m bench.everything CORPUS [--slowdown 4]`
+`BENCH_CORE=0 taskset -c 1 python -m bench.everything CORPUS [--slowdown 4]` gives the box one core,
+and the pages and the test device another.
 
 The test lecture goes into a real ALSA device. Delay is up to a viewer's socket. The prompter at
 1080p, the OLED, the store, a course, an editor and 30 viewers are all at work.
@@ -21,7 +22,7 @@ from jimakubox.speech import to_seconds
 from tests.sounds import hiss
 
 VIEWERS = 30
-SILENCE_S = 15
+SILENCE_S = 60
 # Start-up goes on for a moment after listening begins.
 SETTLING_S = 3
 

@@ -31,7 +31,6 @@ class Hall:
     def wait(self, seconds, **hearing):
         now = self.room.clock.now() + to_samples(seconds)
         self.room.hear(replace(LISTENING, now=now, **hearing))
-        self.room.tick()
 
     def say(self, *texts, label=Label.VALID, **fields):
         """Phrases that have just been spoken. Returns the last one's entry."""

@@ -2,6 +2,7 @@ import os
 import select
 import struct
 import termios
+from contextlib import closing
 from functools import partial
 from types import SimpleNamespace
 
@@ -10,7 +11,9 @@ import pytest
 import serial
 from gpiod import _ext
 
+from jimakubox_hw import button
 from jimakubox_hw.button import Button
+from jimakubox_hw.fakes import HandSwitch
 from jimakubox_hw.gestures import Gesture, Gestures
 from jimakubox_hw.switches import find_switches
 
@@ -172,3 +175,16 @@ def test_a_serial_port_that_fails_as_it_is_set_up_is_reported(tmp_path, monkeypa
     assert [error.errno for error in finger.button.errors.values()] == [5]
     os.close(board)
     os.close(far_end)
+
+
+def test_a_press_ends_the_wait_and_is_then_timed(monkeypatch):
+    monkeypatch.setattr(button, "LONGEST_WAIT_S", 3600)
+    switch = HandSwitch()
+    with closing(Button(lambda: {"hand": lambda: switch})) as pressed:
+        assert pressed.poll(0) == []
+        switch.set(True)
+        pressed.wait()
+        assert pressed.poll(0.1) == []
+        # Nothing more comes from the switch, so only the gesture in progress can end this one.
+        pressed.wait()
+        assert pressed.poll(2) == [LONG]
