@@ -55,7 +55,7 @@ def fields(chance):
     }
 
 
-async def lecture_of_a_course(hall):
+async def lecture_of_a_course(hall, sure=("行列の", "固有値を"), doubtful="求めます。"):
     room = hall.room
     if not room.lectern.courses:
         await room.store.call(create_course, "線形代数", "ja", 30)
@@ -65,8 +65,8 @@ async def lecture_of_a_course(hall):
     room.start_lecture()
     room.lectern.choose_course(min(room.lectern.courses))
     hall.wait(1)
-    hall.say("行列の", "固有値を")
-    hall.doubt("求めます。", "止めます。")
+    hall.say(*sure)
+    hall.doubt(doubtful, "止めます。")
 
 
 @pytest.fixture
@@ -77,8 +77,9 @@ async def hall(tmp_path, monkeypatch, caplog):
     async with open_hall(tmp_path, [course.attach, archive.attach, metrics.attach]) as hall:
         await lecture_of_a_course(hall)
         yield hall
-        await lecture_of_a_course(hall)
-        assert hall.text() == "行列の固有値を求めます。"
+        # New words: by now the course may have learned to respell those that were edited.
+        await lecture_of_a_course(hall, ("字幕は", "最後まで"), "届いた。")
+        assert hall.text() == "字幕は最後まで届いた。"
         assert await hall.room.store.flush()
     assert not [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
 
