@@ -203,6 +203,7 @@ async def test_nothing_heard_in_a_pause_is_given_out_or_kept(receiver):
         assert not record.listener.replay(paused_at, record.hearing.now).any()
         # By the clock, sound that comes sooner than this may have been spoken in the pause.
         await asyncio.sleep(IN_TRANSIT_S + BLOCK_S)
+        await record.half_a_second()
         receiver.play(*[speak([3], RATE)] * 2)
         await until(lambda: "ja3" in record.text)
         last = record.words[-1]
