@@ -22,12 +22,8 @@ FAR_BEHIND = to_samples(8)
 # Kept clear of the tape's oldest end, which is being overwritten.
 TAPE_MARGIN = to_samples(5)
 RECOGNISER = "jimakubox.pipeline.recogniser_process"
-# Each pass reads all the weights, which is quicker from huge pages, and makes 40 MB of arrays,
-# which glibc would hand back and fault in again. See its manual's "Memory Allocation Tunables".
-MALLOC = ":".join(
-    f"glibc.malloc.{setting}"
-    for setting in ("hugetlb=1", "mmap_threshold=32000000", "trim_threshold=64000000")
-)
+# Each pass reads all the weights, which is 5% quicker from huge pages where the kernel has them.
+HUGE_PAGES = "glibc.malloc.hugetlb=1"
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +76,7 @@ class Recognition:
 
     async def _try_a_child(self) -> None:
         try:
-            async with start_child(RECOGNISER, GLIBC_TUNABLES=MALLOC) as child:
+            async with start_child(RECOGNISER, GLIBC_TUNABLES=HUGE_PAGES) as child:
                 child.send(self.choice)
                 await child.receive(STARTING_PATIENCE_S, STARTING_CPU_S)
                 self.state, self.detail = RecogniserState.OK, ""

@@ -46,10 +46,18 @@ class _Layers(Builder):
         gain, shift = (self.weight(f"{name}.{part}") / divisor for part in ("weight", "bias"))
         return self.op("LayerNormalization", value, gain, shift)
 
-    def normed_linear(self, value: str, norm: str, projections: Sequence[str]) -> str:
+    def normed_linears(
+        self, value: str, norm: str, projections: Sequence[str], count: int
+    ) -> list[str]:
+        """The projections' outputs side by side, in `count` equal parts."""
         weight, bias = map(np.concatenate, zip(*map(self.projection, projections), strict=True))
         divisor = self.balance(norm, self.norm(value, norm), weight)
-        return self.linear(self.norm(value, norm, divisor), weight * divisor, bias)
+        normed = self.norm(value, norm, divisor)
+        parts = zip(np.split(weight * divisor, count), np.split(bias, count), strict=True)
+        return [self.linear(normed, *part) for part in parts]
+
+    def normed_linear(self, value: str, norm: str, projections: Sequence[str]) -> str:
+        return self.normed_linears(value, norm, projections, 1)[0]
 
     def added_linear(self, residual: str, value: str, name: str) -> str:
         weight, bias = self.projection(name)
@@ -123,9 +131,10 @@ def write_encoder(path: Path, checkpoint: Checkpoint, ranges: Ranges) -> None:
         for layer in range(layers)
         for part in "kv"
     ]
-    audio = graph.by_head(graph.normed_linear(state, "encoder.layer_norm", projections), 2 * layers)
-    for layer in range(layers):
-        graph.remembered(layers + layer, *audio[2 * layer : 2 * layer + 2])
+    # A layer at a time, since all at once would take 50 MB more at the peak.
+    views = graph.normed_linears(state, "encoder.layer_norm", projections, layers)
+    for layer, view in enumerate(views, layers):
+        graph.remembered(layer, *graph.by_head(view, 2))
     graph.save()
 
 

@@ -24,11 +24,12 @@ class Memory:
         return int(self.values[0].shape[1])
 
     def first(self, count: int) -> "Memory":
-        return Memory([k[:, :count] for k in self.keys], [v[:, :count] for v in self.values])
+        keys, values = ([a[:, :count].copy() for a in part] for part in (self.keys, self.values))
+        return Memory(keys, values)
 
     def feeds(self, prefix: str = "", first_layer: int = 0) -> dict[str, Floats]:
         return {
-            f"{prefix}{part}.{layer}": np.ascontiguousarray(array)
+            f"{prefix}{part}.{layer}": array
             for part, arrays in (("keys", self.keys), ("values", self.values))
             for layer, array in enumerate(arrays[first_layer:])
         }

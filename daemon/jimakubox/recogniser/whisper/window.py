@@ -55,6 +55,7 @@ class Window:
 
     def listen(self, samples: Samples) -> None:
         """Take the window's audio so far."""
+        self._forget_pass()
         network = self._model.network
         unsettled = self._length - (self.settled_to - self.start) + BEFORE_UNSETTLED
         again = min(max(unsettled, REENCODED[0]), REENCODED[1])
@@ -73,10 +74,7 @@ class Window:
         """The root. The `likely` paths from it are computed in the same call, which is cheaper."""
         vocabulary = self._model.vocabulary
         trunk = [*vocabulary.opening, *(vocabulary.ids[node.row] for node in self.settled)]
-        kept = max(0, min(self._trunk, len(trunk) - REDECODED_TOKENS))
-        self._text = self._text.first(kept)
-        self._trunk, self._places, self._waiting = len(trunk), {}, {}
-        self._horizon = horizon
+        kept, self._trunk, self._horizon = len(self._text), len(trunk), horizon
         self._guesses.forget_before(self.settled_to)
         states = self._decode(trunk[kept:], self._to_compute([*likely] or [()]))
         if not kept:
@@ -94,6 +92,12 @@ class Window:
             if node.rows in self._waiting:
                 node.prediction = self._prediction(*self._waiting[node.rows], node.time)
                 self._guesses.note(self._last_row(node.rows), node.prediction)
+
+    def _forget_pass(self) -> None:
+        """Before encoding, which is when memory peaks."""
+        written = len(self._model.vocabulary.opening) + len(self.settled)
+        self._text = self._text.first(max(0, min(self._trunk, written - REDECODED_TOKENS)))
+        self._heard, self._places, self._waiting = {}, {}, {}
 
     def _last_row(self, path: tuple[int, ...]) -> int:
         if path:
