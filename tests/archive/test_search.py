@@ -6,6 +6,7 @@ from jimakubox.align.sounds import get_ear
 from jimakubox.archive.index import sound_key
 from jimakubox.archive.search import search
 from jimakubox.archive.transcripts import correct
+from jimakubox.board.entry import Kind
 from jimakubox.course.library import load_terms
 from jimakubox.errors import UserError
 from jimakubox.speech import to_samples
@@ -81,13 +82,14 @@ def test_a_later_correction_reaches_the_index_and_teaches_the_course(db):
         correct(db, lecture, 2, "別の文", version=0)
 
 
-def test_only_phrases_that_a_person_passed_give_terms(db):
+def test_terms_come_only_from_what_a_person_wrote_or_often_passed(db):
     course = create_course(db, "a", "ja", None).id
-    store_lecture(db, "線形代数です。", course, checked=True)
-    store_lecture(db, "戦型台数です。", course)
+    store_lecture(db, "線形代数です。|" * 4 + "評算です。", course, checked=True)
+    store_lecture(db, "戦型台数です。|" * 4 + "です。", course)
+    store_lecture(db, "固有空間です。", course, checked=True, kind=Kind.TYPED)
     search(db, "です")
     spellings = {term.text for term in load_terms(db, course)}
-    assert "線形代数" in spellings and "戦型台数" not in spellings
+    assert {"線形代数", "固有空間"} <= spellings and not {"戦型台数", "評算"} & spellings
 
 
 def test_deleting_leaves_neither_text_nor_sound_on_the_disk(db, tmp_path):

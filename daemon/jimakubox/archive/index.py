@@ -19,7 +19,7 @@ import numpy.typing as npt
 from jimakubox.align.sounds import Ear, Sound, get_ear
 from jimakubox.align.tokens import words_of
 from jimakubox.board.entry import Entry
-from jimakubox.course.terms import Origin, extract_terms
+from jimakubox.course.lessons import transcript_terms
 from jimakubox.language import Language, Word
 from jimakubox.store.lectures import Lecture, get_lecture, load_entries
 
@@ -112,9 +112,7 @@ def _index(db: sqlite3.Connection, lecture: Lecture) -> None:
     edges[[0, *accumulate(len(key) for key, *_ in words)]] = True
     signature = np.zeros(1 << _SIGNATURE_BITS, np.bool_)
     signature[text_bits(text)] = signature[sound_bits(sound)] = True
-    # An unchecked phrase may be misheard, and a mishearing must not become a term.
-    passed = "\n".join(entry.text for entry in shown if entry.checked)
-    terms = extract_terms(ear.language, passed, Origin.TRANSCRIPT)
+    terms = transcript_terms(ear.language, shown)
     with db:
         db.execute(
             "REPLACE INTO search_index SELECT id, ?, ?, ?, ?, ?, ? FROM lectures WHERE id = ?",

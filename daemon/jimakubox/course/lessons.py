@@ -1,19 +1,20 @@
 """What a correction teaches: a term, and what the recogniser made of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from rapidfuzz.distance import Indel, Levenshtein
 
 from jimakubox.align.sounds import Ear
-from jimakubox.board.entry import Entry
+from jimakubox.board.entry import Entry, Kind
 from jimakubox.course.glossary import MAX_TERM_CHARACTERS
-from jimakubox.course.terms import Origin, Term, runs_of, spelling_of
+from jimakubox.course.terms import Origin, Term, extract_terms, runs_of, spelling_of
 from jimakubox.language import Language
 
 # Further off than this share of its phonemes, the old text was not a mishearing of the term.
 _MOST_EDITS = 0.6
+_PASSES_TO_TRUST = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,20 @@ def lessons_of_entry(ear: Ear, entry: Entry, following: Iterable[Entry]) -> list
         return []
     absorbed = takewhile(lambda other: other.absorbed, following)
     return lessons_from(ear, entry.raw + "".join(other.raw for other in absorbed), entry.text)
+
+
+def transcript_terms(language: Language, shown: Sequence[Entry]) -> list[Term]:
+    """Those that an editor wrote, or passed again and again.
+
+    A hurried editor passes mishearings too, and as terms they would be written over right words.
+    """
+    written = "\n".join(e.text for e in shown if e.corrected or e.kind is Kind.TYPED).casefold()
+    checked = "\n".join(entry.text for entry in shown if entry.checked)
+    return [
+        term
+        for term in extract_terms(language, checked, Origin.TRANSCRIPT)
+        if term.count >= _PASSES_TO_TRUST or term.text.casefold() in written
+    ]
 
 
 def _shared_edges(language: Language, before: str, after: str) -> list[tuple[int, int]]:
