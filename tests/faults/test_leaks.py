@@ -12,7 +12,7 @@ from jimakubox.access.keyring import Role
 from jimakubox.board.edits import Replace
 from jimakubox.children.job import in_child
 from jimakubox.errors import UserError
-from jimakubox.room.memory import release_freed_memory
+from jimakubox.memory import release_freed_memory
 from jimakubox.store.lectures import list_lectures
 from tests.rooms import open_hall, receive
 from tests.waiting import children, until

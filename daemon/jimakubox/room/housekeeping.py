@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 
+from jimakubox.memory import release_freed_memory
 from jimakubox.room.room import Room
 from jimakubox.speech import to_samples, to_seconds
 from jimakubox.store.database import StoreError
@@ -12,6 +13,7 @@ from jimakubox.store.expiry import age_lectures, delete_expired, trusted_time
 # Each of the listener's reports is a tick too.
 LONGEST_TICK = to_samples(1)
 SWEEP_SECONDS = 600
+RELEASE_SECONDS = 60
 # `jimakubox course` may add a course while the daemon runs.
 COURSES_SECONDS = 5
 
@@ -31,6 +33,12 @@ async def watch_courses(room: Room) -> None:
         if room.store.trouble is None:
             with contextlib.suppress(StoreError):
                 await room.reload_courses()
+
+
+async def release_memory() -> None:
+    while True:
+        await asyncio.sleep(RELEASE_SECONDS)
+        release_freed_memory()
 
 
 async def expire_lectures(room: Room) -> None:

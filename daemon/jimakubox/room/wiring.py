@@ -22,7 +22,7 @@ from jimakubox.box import devices
 from jimakubox.course import routes as course
 from jimakubox.outputs import iptalk, iptalk_in, metrics, zoom
 from jimakubox.pipeline.hearing import Source
-from jimakubox.room import housekeeping, memory
+from jimakubox.room import housekeeping
 from jimakubox.room.clock import StreamClock
 from jimakubox.room.console import Console
 from jimakubox.room.daemon import Daemon
@@ -75,7 +75,7 @@ async def open_daemon(
         try:
             daemon.spawn(partial(housekeeping.tick_for_ever, room))
             daemon.spawn(partial(housekeeping.watch_courses, room))
-            daemon.spawn(memory.release_for_ever)
+            daemon.spawn(housekeeping.release_memory)
             for attach in attachments:
                 await attach(daemon)
             daemon.spawn(partial(housekeeping.expire_lectures, room))
