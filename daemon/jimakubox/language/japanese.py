@@ -150,9 +150,9 @@ class Japanese:
             return True
         if word.plain == "エーと":
             # Before more katakana it is "A and": エーとビー.
-            return any(other.plain == other.reading for other in words[1:2])
+            return all(other.plain == other.reading for other in words[1:2])
         if word.plain in ("あの", "その", "この"):
-            return following.startswith((*NOMINAL, "形容詞", "動詞"))
+            return not following or following.startswith((*NOMINAL, "形容詞", "動詞"))
         return word.plain in ("こう", "ああ", "そう") and following.startswith("動詞")
 
     def is_complete(self, words: Sequence[Word]) -> bool:

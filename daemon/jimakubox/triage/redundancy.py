@@ -131,7 +131,13 @@ class Redundancy:
         fates = dict.fromkeys(wider, Fate.KEEP)
         for at, chance in zip(wider, filler, strict=True):
             is_attached = words[at].role is Role.DEPENDENT and fates.get(at - 1) is not Fate.DROP
-            if chance > _SURE_FILLER and not is_attached and self._may_be_filler(words, at):
+            # The CRF learned from whole sentences, which seldom end in one, as a live pause does.
+            trails_off = at == len(words) - 1 and words[at].hesitates and len(words[at].plain) > 1
+            if (
+                (chance > _SURE_FILLER or trails_off)
+                and not is_attached
+                and self._may_be_filler(words, at)
+            ):
                 fates[at] = Fate.DROP
         spoken = [
             at
