@@ -13,6 +13,8 @@ from jimakubox.pipeline.recording import SimulatedClock, recognise
 from jimakubox.recogniser.registry import open_engine
 from jimakubox.recogniser.voice import FRAME, VoiceDetector
 from jimakubox.recogniser.whisper import guesses
+from jimakubox.recogniser.whisper.reader import WhisperReader
+from jimakubox.recogniser.whisper.tree import Node, Prediction, Reading
 from jimakubox.speech import to_samples
 from jimakubox_models.whisper.network import Network
 from tests import sounds
@@ -67,6 +69,23 @@ def test_guessing_ahead_saves_calls_of_the_decoder(whisper_small, opening, monke
     assert with_guesses < len(calls) - with_guesses
     # Not exactly: the tokens of one call share an 8-bit scale.
     assert error_rate(plain, guessed, "ja") < 0.2
+
+
+def test_speech_that_whisper_stops_believing_in_leaves_a_gap(whisper_base, demo, monkeypatch):
+    real, deaf_from = WhisperReader._search, to_samples(2)
+
+    def search(reader, track, end, paused):
+        readings = real(reader, track, end, paused)
+        if end < deaf_from:
+            return readings
+        reader._window.no_speech = 1.0
+        return [Reading(Node(-1, b"", None, Prediction([], 0, 0, 0, 1)), 1.0)]
+
+    monkeypatch.setattr(WhisperReader, "_search", search)
+    voiced = VoiceDetector().probabilities(demo) > 0.5
+    unbroken = demo[: len(voiced) * FRAME].reshape(-1, FRAME)[voiced].ravel()
+    updates = listen(whisper_base, unbroken[: to_samples(5)], live=True)
+    assert text_of(updates) and any(update.gap for _, update in updates)
 
 
 def test_english(whisper_small):

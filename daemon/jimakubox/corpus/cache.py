@@ -20,7 +20,7 @@ from jimakubox.state_files import write_whole
 from jimakubox_models.home import models_dir
 
 # Raised whenever a change to the recogniser changes what it writes.
-REVISION = 3
+REVISION = 4
 CLIPS_A_LECTURE = 190
 
 

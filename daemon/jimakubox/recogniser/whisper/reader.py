@@ -50,6 +50,8 @@ class WhisperReader:
         self._likely: list[tuple[int, ...]] = []
         self._history = History()
         self._closing_marks: tuple[Heard, ...] = ()
+        # The window opens on a voice that runs straight on from written words.
+        self._in_mid_speech = False
 
     def expect(self, terms: Sequence[str]) -> list[str]:
         self._terms = TermModel(terms)
@@ -73,6 +75,7 @@ class WhisperReader:
             # Whisper takes up speech that it passed over if a window starts there.
             settled = self._settle(track, end, readings, words, evidence, min(count, skipped))[0]
             self.begin(track.quietest(self._written_to, self._written_to + to_samples(0.3)))
+            self._in_mid_speech = True
             return [Update(settled), *self.read(track, end, paused=paused)]
         if skipped is not None and count:
             updates.append(Update(gap=(self._written_to, words[0][0].time)))
@@ -118,7 +121,7 @@ class WhisperReader:
         """Nothing was settled. A voice left unwritten is a gap, unless it was not speech at all."""
         until = end if paused else end - STILL_OPEN
         is_lost = track.voiced_seconds(self._written_to, until) > UNWRITTEN_S / 2
-        is_speech = self._window.no_speech <= phantoms.NO_SPEECH
+        is_speech = self._in_mid_speech or self._window.no_speech <= phantoms.NO_SPEECH
         # After settled words, so short a voice is more likely a drawl or a filler.
         is_gap = is_lost and is_speech and not self._window.settled
         gap = (self._written_to, until) if is_gap else None
